@@ -1,0 +1,21 @@
+"""The failures that are not bugs."""
+
+
+class UserError(Exception):
+    """Bad input or surroundings. The message is plain text that names a cause and a next step."""
+
+
+class ChoiceNeeded(UserError):
+    """A table can be read in more than one way, and only the user can say which.
+
+    `choice` is the field of `TableOptions` that settles it. The message says what is ambiguous;
+    the command line adds the option to give, and the window points at its control.
+    """
+
+    def __init__(self, message: str, choice: str) -> None:
+        super().__init__(message)
+        self.choice = choice
+
+
+class Cancelled(Exception):
+    """The user stopped the work. Whatever it had begun is rolled back."""

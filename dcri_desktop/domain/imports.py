@@ -1,0 +1,75 @@
+"""What the readers hand over: the user's choices, and the content found under them."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+DateOrder = Literal["dmy", "mdy"]
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """What the user said about a table. None means "infer it"; an empty name means "none"."""
+
+    sheet: str | None = None
+    header_row: int | None = None
+    id_column: str | None = None
+    text_columns: tuple[str, ...] | None = None
+    date_column: str | None = None
+    date_order: DateOrder | None = None
+    label_column: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    """The file that something came from."""
+
+    name: str
+    sha256: str
+
+
+class IncomingReport(NamedTuple):
+    """One report as read. A tuple, since an import can make half a million of them."""
+
+    key: str
+    text: str
+    date: str  # ISO, or empty
+    label: str  # as typed in the label column, or empty
+    fields: tuple[str, ...]  # the other columns, in the order of `ReportBatch.field_names`
+
+
+@dataclass(frozen=True)
+class RowProblem:
+    """Something the user should know about one row, numbered as a spreadsheet shows it."""
+
+    row: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class ReportBatch:
+    """A table's reports. Its data rows add up: len(reports) + len(merged) + len(rejected)."""
+
+    source: Source
+    options: TableOptions  # as settled: given or inferred
+    field_names: tuple[str, ...]
+    reports: list[IncomingReport]
+    merged: list[RowProblem]  # child rows folded into an earlier row with the same id
+    rejected: list[RowProblem]
+    notes: list[RowProblem]  # rows that were read, with a caveat
+
+
+@dataclass(frozen=True)
+class LabelBatch:
+    """A table of report ids and class names, as typed."""
+
+    source: Source
+    labels: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Document:
+    """A document's text, with the file itself so that the project can keep the original."""
+
+    source: Source
+    text: str
+    content: bytes

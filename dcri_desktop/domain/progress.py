@@ -1,0 +1,10 @@
+"""How long work reports on itself and learns that it should stop."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, float], None]
+"""Takes the step's name and its share done, 0 to 1. Raises `Cancelled` to stop the work."""
+
+
+def unwatched(step: str, share: float) -> None:
+    """The `Progress` of work that nobody watches."""
