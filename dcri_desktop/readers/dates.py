@@ -1,0 +1,123 @@
+"""Dates as exports spell them. The order of day and month is settled once for a whole column."""
+
+import datetime
+import re
+from collections.abc import Iterable
+
+from dcri_desktop.domain.errors import ChoiceNeeded
+from dcri_desktop.domain.imports import DateOrder
+
+# The time of day is dropped unconverted: a report belongs to the day that its site wrote down.
+_TIME = r"(?:(?:T|,? +(?:at )?)\d{1,2}[:.]\d\d.{0,40})?"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_MONTH_NAME = r"(?P<month>[^\W\d_]{3,10})"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_GAP = r"[-/., ]{0,2}"
+
+_YEAR_FIRST = re.compile(rf"(?P<year>\d{{4}})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?){_TIME}")
+_YEAR_LAST = re.compile(rf"(?P<first>\d\d?)[-/.] ?(?P<second>\d\d?)[-/.] ?{_YEAR}{_TIME}")
+_UNAMBIGUOUS = (
+    _YEAR_FIRST,
+    re.compile(rf"{_WEEKDAY}{_DAY}{_GAP}{_MONTH_NAME}{_GAP}{_YEAR}{_TIME}", re.IGNORECASE),
+    re.compile(rf"{_WEEKDAY}{_MONTH_NAME}{_GAP}{_DAY}[-/, ]{{1,2}}{_YEAR}{_TIME}", re.IGNORECASE),
+    re.compile(rf"(?P<year>\d{{4}}){_GAP}{_MONTH_NAME}{_GAP}{_DAY}{_TIME}"),
+    re.compile(rf"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d){_TIME}"),
+)
+_SERIAL = re.compile(r"([2-6]\d{4})(?:[.,]\d+)?")  # 1954 to 2091
+_SERIAL_ZERO = datetime.date(1899, 12, 30)
+
+_MONTH_BEGINNINGS = (  # English, German, French, Spanish and Italian
+    ("jan", "ene", "gen"),
+    ("feb", "fév", "fev"),
+    ("mar", "mär", "mrz"),
+    ("apr", "avr", "abr"),
+    ("may", "mai", "mag"),
+    ("jun", "juin", "giu"),
+    ("jul", "juil", "lug"),
+    ("aug", "aoû", "ago"),
+    ("sep", "set"),
+    ("oct", "okt", "ott"),
+    ("nov",),
+    ("dec", "dez", "déc", "dic"),
+)
+_ENOUGH_EVIDENCE = 1_000
+
+
+def to_iso(value: str, order: DateOrder | None) -> str:
+    """The ISO date, or "" if the value is not a date in that order."""
+    if match := _YEAR_LAST.fullmatch(value):
+        day, month = match["first"], match["second"]
+        if order == "mdy":
+            day, month = month, day
+        return _checked(match["year"], month, day)
+    for pattern in _UNAMBIGUOUS:
+        if match := pattern.fullmatch(value):
+            return _checked(match["year"], match["month"], match["day"])
+    if match := _SERIAL.fullmatch(value):
+        return (_SERIAL_ZERO + datetime.timedelta(int(match[1]))).isoformat()
+    return ""
+
+
+def is_date(value: str) -> bool:
+    return bool(to_iso(value, "dmy") or to_iso(value, "mdy"))
+
+
+def is_spelled_date(value: str) -> bool:
+    """A date that could not as well be a record number, as 46085 or 20260304 could."""
+    return not value.isdecimal() and not _SERIAL.fullmatch(value) and is_date(value)
+
+
+def has_year_last(value: str) -> bool:
+    return bool(_YEAR_LAST.fullmatch(value))
+
+
+def may_be_swapped(value: str) -> bool:
+    """Whether a spreadsheet could have made this ISO date by misreading day and month."""
+    match = _YEAR_FIRST.fullmatch(value)
+    return match is not None and int(match["month"]) != int(match["day"]) <= 12
+
+
+def find_order(column: str, values: Iterable[str]) -> DateOrder | ChoiceNeeded | None:
+    """The order that the values prove, a question if they don't, or None if none is needed."""
+    proof: dict[DateOrder, str] = {}
+    ambiguous = ""
+    for count, value in enumerate(filter(_YEAR_LAST.fullmatch, values)):
+        day_first, month_first = to_iso(value, "dmy"), to_iso(value, "mdy")
+        if bool(day_first) != bool(month_first):
+            proof.setdefault("dmy" if day_first else "mdy", value)
+        elif day_first != month_first:
+            ambiguous = ambiguous or value
+        if proof and count > _ENOUGH_EVIDENCE:
+            break
+    if len(proof) == 2:
+        return ChoiceNeeded(
+            f'The dates in "{column}" are mixed: {proof["dmy"]} has the day first, and '
+            f"{proof['mdy']} the month. Correct them, or say which order to read.",
+            "date_order",
+        )
+    if ambiguous and not proof:
+        return ChoiceNeeded(
+            f'The dates in "{column}" can be read in two ways: {ambiguous} is '
+            f"{to_iso(ambiguous, 'dmy')} with the day first, or {to_iso(ambiguous, 'mdy')} with "
+            "the month first. Say which comes first.",
+            "date_order",
+        )
+    return next(iter(proof), None)
+
+
+def _checked(year: str, month: str, day: str) -> str:
+    century = 0 if len(year) == 4 else 2000 if int(year) < 70 else 1900
+    try:
+        date = datetime.date(century + int(year), _month_number(month), int(day))
+    except ValueError:
+        return ""
+    # Databases write "no date" as the year 1 or 9999, which would stretch every trend.
+    return date.isoformat() if 1900 < date.year < 2200 else ""
+
+
+def _month_number(month: str) -> int:
+    if month.isdecimal():
+        return int(month)
+    name = month.casefold()
+    return next((n for n, starts in enumerate(_MONTH_BEGINNINGS, 1) if name.startswith(starts)), 0)

@@ -1,0 +1,41 @@
+"""How much the readers accept. Far above real use, so that only a runaway file meets a limit."""
+
+from dcri_desktop.domain.errors import UserError
+
+MEGABYTE = 1_000_000
+
+MAX_TABLE_BYTES = 1_000 * MEGABYTE
+MAX_DOCUMENT_BYTES = 200 * MEGABYTE
+MAX_UNPACKED_TABLE_BYTES = 2_000 * MEGABYTE
+MAX_UNPACKED_DOCUMENT_BYTES = 300 * MEGABYTE
+# Office files shrink about tenfold. Only padding shrinks by hundreds.
+MAX_PACKING_RATIO = 200
+ANY_RATIO_BELOW_BYTES = 20 * MEGABYTE
+
+MAX_PAGES = 5_000
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 2_000
+MAX_CELL_CHARACTERS = 1_000_000
+# A sheet is loaded as a full rectangle, so its empty cells cost memory too.
+MAX_CELLS = 50_000_000
+MAX_MOSTLY_EMPTY_CELLS = 5_200_000
+MOSTLY_EMPTY_RATIO = 20
+
+
+def check_shape(name: str, rows: int, columns: int) -> None:
+    """Refuse a table that is too long, too wide, or both together."""
+    for count, limit, unit, advice in (
+        (rows, MAX_ROWS, "rows", "Split it into several files."),
+        (columns, MAX_COLUMNS, "columns", "Export only the columns that you need."),
+        (rows * columns, MAX_CELLS, "cells", "Export fewer columns, or split it."),
+    ):
+        if count > limit:
+            raise UserError(f"{name} has more than the limit of {limit:,} {unit}. {advice}")
+
+
+def check_cells(name: str, row_number: int, cells: list[str]) -> None:
+    if max(map(len, cells), default=0) > MAX_CELL_CHARACTERS:
+        raise UserError(
+            f"Row {row_number} of {name} has a cell longer than the limit of "
+            f"{MAX_CELL_CHARACTERS:,} characters. Shorten it or remove the row."
+        )

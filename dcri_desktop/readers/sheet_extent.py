@@ -1,0 +1,133 @@
+"""Measuring a sheet before calamine loads it.
+
+calamine allocates the whole rectangle around a sheet's cells. One stray cell in the far corner
+asks for 500 GB, and Rust then ends the process instead of raising an error.
+"""
+
+import re
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.progress import Progress
+from dcri_desktop.readers import limits
+from dcri_desktop.readers.table import column_letters
+
+_PIECE_BYTES = 1 << 18
+# Cells within A1:AZ99999 are within the limits, so most sheets need no exact measuring.
+_FAR_CELL = re.compile(rb'<c(?! r="A?[A-Z][0-9]{1,5}")[\s>/]')
+_PREFIXED_CELL = re.compile(rb":c[\s>/]")
+_REFERENCE = re.compile(r"([A-Z]+)([0-9]+)")
+
+
+def check_before_opening(name: str, archive: ZipFile, progress: Progress) -> None:
+    """All sheets of an OpenDocument file are loaded as it opens."""
+    members = archive.namelist()
+    if "xl/workbook.bin" in members:
+        raise UserError(f"{name} is a binary workbook (XLSB). Save it as XLSX.")
+    if "content.xml" in members and b"encryption-data" not in archive.read("META-INF/manifest.xml"):
+        _OpenDocumentExtent(name).measure(_pieces(name, archive, "content.xml", progress))
+
+
+def check_before_loading(name: str, archive: ZipFile, title: str, progress: Progress) -> None:
+    """Excel sheets are loaded one at a time, so a runaway sheet need not block the others."""
+    if "content.xml" in archive.namelist():
+        return
+    member = _sheet_member(archive, title)
+    pieces = _pieces(name, archive, member, progress)
+    if any(_FAR_CELL.search(piece) or _PREFIXED_CELL.search(piece) for piece in pieces):
+        extent = _ExcelExtent(f'Sheet "{title}" of {name}')
+        extent.measure(_pieces(name, archive, member, progress))
+
+
+def _sheet_member(archive: ZipFile, title: str) -> str:
+    members = {member.lower().replace("\\", "/"): member for member in archive.namelist()}
+    workbook = ElementTree.fromstring(archive.read(members["xl/workbook.xml"]))
+    links = ElementTree.fromstring(archive.read(members["xl/_rels/workbook.xml.rels"]))
+    sheet = next(s for s in workbook.iterfind(".//{*}sheet") if s.get("name") == title)
+    link_id = next(value for key, value in sheet.items() if key.endswith("}id"))
+    target = next(link.attrib["Target"] for link in links if link.get("Id") == link_id)
+    return members["xl/" + target.lower().lstrip("/").removeprefix("xl/")]
+
+
+def _pieces(name: str, archive: ZipFile, member: str, progress: Progress) -> Iterator[bytes]:
+    """The member's XML, cut just before a tag where there is one, so that no tag is split."""
+    size = archive.getinfo(member).file_size
+    rest = b""
+    with archive.open(member) as stream:
+        while piece := stream.read(_PIECE_BYTES):
+            progress(f"Checking {name}", stream.tell() / size)
+            cut = piece.rfind(b"<")
+            cut = len(piece) if cut < 0 else cut
+            yield rest + piece[:cut]
+            rest = piece[cut:]
+    yield rest
+
+
+class _Extent:
+    """The last row and column that hold a value. Cells that are only formatted don't count."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self.row = self.column = 0
+        self.height = self.width = self.filled = 0
+
+    def measure(self, pieces: Iterator[bytes]) -> None:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = self.start
+        for piece in pieces:
+            parser.Parse(piece)
+        self.check()
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        raise NotImplementedError
+
+    def fill(self, count: int) -> None:
+        self.filled += count
+        self.height = max(self.height, self.row)
+        self.width = max(self.width, self.column)
+
+    def check(self) -> None:
+        allowed = max(limits.MAX_MOSTLY_EMPTY_CELLS, limits.MOSTLY_EMPTY_RATIO * self.filled)
+        if self.height * self.width > allowed:
+            raise UserError(
+                f"{self._name} reaches to cell {column_letters(self.width - 1)}{self.height} but "
+                "is nearly empty, which is past the limit for empty cells. Delete the stray "
+                "cells, or copy the table into a new workbook."
+            )
+        limits.check_shape(self._name, self.height, self.width)
+
+
+class _ExcelExtent(_Extent):
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = tag.rpartition(":")[2]
+        if tag == "row":
+            self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+        elif tag == "c":
+            self.column += 1
+            if reference := _REFERENCE.fullmatch(attributes.get("r", "").upper()):
+                self.row, self.column = int(reference[2]), 0
+                for letter in reference[1]:
+                    self.column = self.column * 26 + ord(letter) - ord("A") + 1
+        elif tag in ("v", "is"):
+            self.fill(1)
+
+
+class _OpenDocumentExtent(_Extent):
+    """Measures the sheets as one, stacked, since they are all in memory together."""
+
+    _rows_repeated = 1
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "table:table":
+            self.row = self.height
+        elif tag == "table:table-row":
+            self._rows_repeated = int(attributes.get("table:number-rows-repeated", 1))
+            self.row, self.column = self.row + self._rows_repeated, 0
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            self.column += int(attributes.get("table:number-columns-repeated", 1))
+            if any(key.startswith("office:") or key == "table:formula" for key in attributes):
+                # A repeated value counts once: a few bytes must not vouch for a vast sheet.
+                self.fill(1)
