@@ -12,8 +12,9 @@ _INDENTS_END = 0.3  # further right than this, text is a new column and not an i
 _MOST_BLOCKS_TO_ORDER = 500
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _PAGE_NUMBER = re.compile(r"\W*\d{1,4}(?: ?/ ?\d{1,4})?\W*")
-_ITEM_START = re.compile(r"(?:[•●○▪■◦–*\uf000-\uf0ff-]|\(?\w{1,4}\)|\d+\.(?:\d+\.?)*) ")
+_ITEM_START = re.compile(r"(?:[§•●○▪■◦–*\uf000-\uf0ff-]|\(?\w{1,4}\)|\d+\.(?:\d+\.?)*) ")
 _SENTENCE_END = re.compile(r"(?:[.:;!?][\"'’”)]?|\]|; (?:and|or))$")
+_UNFINISHED = re.compile(r"(?:[,§]| (?:the|a|an|of|to|in|by|for|with|and|or))$")
 _BROKEN_WORD = re.compile(rf"\b(\w*+){BROKEN_WORD}\s*(\w*)")
 
 
@@ -61,7 +62,7 @@ def _without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
     def is_running(line: Line) -> bool:
         words, counts = _running_words(line), pages_with[_band(line)]
         repeated = sum(counts[word] >= most_pages for word in words)
-        return bool(words) and repeated >= 0.75 * len(words)
+        return bool(words) and 3 * repeated >= 2 * len(words)
 
     def body(page: list[Line]) -> list[Line]:
         # Only from the edges inwards: a sentence that recurs below other text is content.
@@ -108,10 +109,13 @@ def _continues(above: Line, line: Line, right_edge: float) -> bool:
         return True
     if abs(above.height - line.height) > 0.15 * height:
         return False  # a heading
+    ends = _SENTENCE_END.search(above.text)
     # A line was wrapped if the next word would not have fitted on it.
     next_word = (line.right - line.left) * (len(line.text.split()[0]) + 1) / len(line.text)
     was_wrapped = above.right + next_word > right_edge - 0.05
-    starts_item = _ITEM_START.match(line.text) and _SENTENCE_END.search(above.text)
+    # Two long lines that end together show the edge of a column that is narrower than the page.
+    was_wrapped |= abs(above.right - line.right) < 0.03 and len(above.text) > 30 and not ends
+    starts_item = _ITEM_START.match(line.text) and ends
     is_table_row = not re.search(r"\b[a-z]{2}", above.text + " " + line.text)
     return was_wrapped and not starts_item and not is_table_row
 
@@ -119,7 +123,9 @@ def _continues(above: Line, line: Line, right_edge: float) -> bool:
 def _runs_on(before: str, after: str) -> bool:
     if before.endswith(BROKEN_WORD):
         return True
-    return after[0].islower() and not _SENTENCE_END.search(before) and not _ITEM_START.match(after)
+    if _SENTENCE_END.search(before) or _ITEM_START.match(after):
+        return False
+    return after[0].islower() or bool(_UNFINISHED.search(before))
 
 
 def _in_reading_order(blocks: list[list[Line]]) -> list[list[Line]]:

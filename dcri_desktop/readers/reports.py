@@ -2,13 +2,14 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import IncomingReport, ReportBatch, RowProblem, TableOptions
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.readers import dates, names
-from dcri_desktop.readers.cleaning import tidy
+from dcri_desktop.readers.cleaning import as_written, tidy
 from dcri_desktop.readers.layout import Layout, find_layout
 from dcri_desktop.readers.table import Table, cell_at
 
@@ -47,71 +48,80 @@ class _Collector:
         claimed = {self._id_at, self._date_at, self._label_at, *self._text_at}
         self._field_at = [at for at in range(len(columns)) if at not in claimed]
 
-        self._reports: dict[str, IncomingReport] = {}
-        self._first_row: dict[str, int] = {}
-        self._child_rows: dict[str, list[tuple[int, IncomingReport]]] = {}
-        self._without_text: list[str] = []
+        # A column named "text" was prepared for this purpose, so it is taken to the letter.
+        is_whole_text = [names.folded(columns[at]) for at in self._text_at] == ["text"]
+        self._clean_text = as_written if is_whole_text else tidy
+
+        self._reports: list[IncomingReport] = []
+        self._first_rows: list[int] = []  # beside _reports
+        self._places: dict[str, int] = {}  # a key's index in both
+        self._child_rows: dict[int, list[tuple[int, IncomingReport]]] = {}
         self._copies: Counter[str] = Counter()
         self._iso_dates = {"": ""}
-        self._date_rows = layout.data_rows
+        self._data_rows = layout.data_rows
         self._merged: list[RowProblem] = []
         self._rejected: list[RowProblem] = []
         self._notes = list(table.problems)
 
-    def add_rows(self, indexes: Iterable[int]) -> None:
-        rows, width = self._table.rows, len(self._columns)
-        id_at, date_at, label_at = self._id_at, self._date_at, self._label_at
-        text_at, field_at = self._text_at, self._field_at
-        for index in indexes:
-            number, cells = index + 1, rows[index]
-            if len(cells) != width:
-                if any(map(str.strip, cells[width:])):
+    def add_rows(self, indexes: Sequence[int]) -> None:
+        """Works a column at a time, which leaves most of the looping to C."""
+        numbers = [index + 1 for index in indexes]
+        rows = list(map(self._table.rows.__getitem__, indexes))
+        width = len(self._columns)
+        for position, row in enumerate(rows):
+            if len(row) != width:
+                rows[position] = self._fitted(row)
+                if any(map(str.strip, row[width:])):
                     reason = "It has more cells than the header. The surplus was kept as text."
-                    self._notes.append(RowProblem(number, reason))
-                cells = self._fitted(cells)
-            if len(text_at) == 1:
-                text = tidy(cells[text_at[0]])
-            else:
-                text = "\n\n".join(filter(None, [tidy(cells[at]) for at in text_at]))
-            key = tidy(cells[id_at]) if id_at is not None else text and self._content_key(cells)
+                    self._notes.append(RowProblem(numbers[position], reason))
+
+        def column(at: int | None, clean: Callable[[str], str]) -> list[str]:
+            return [""] * len(rows) if at is None else list(map(clean, map(itemgetter(at), rows)))
+
+        parts = [column(at, self._clean_text) for at in self._text_at]
+        texts = parts[0] if len(parts) == 1 else list(map(_joined, zip(*parts, strict=True)))
+        if self._id_at is None:
+            keys = [text and self._content_key(row) for text, row in zip(texts, rows, strict=True)]
+        else:
+            keys = column(self._id_at, tidy)
+        iso_dates = self._to_iso(numbers, column(self._date_at, str.strip))
+        others = [column(at, str.strip) for at in self._field_at]
+        fields = zip(*others, strict=True) if others else [()] * len(rows)
+        labels = column(self._label_at, tidy)
+        values = zip(keys, texts, iso_dates, labels, fields, strict=True)
+        self._keep(numbers, map(IncomingReport._make, values))
+
+    def _keep(self, numbers: list[int], reports: Iterable[IncomingReport]) -> None:
+        for number, report in zip(numbers, reports, strict=True):
+            key = report.key
             if not key:
-                reason = "It has no text." if id_at is None else "It has no id."
+                reason = "It has no text." if self._id_at is None else "It has no id."
                 self._rejected.append(RowProblem(number, reason))
-                continue
-            report = IncomingReport(
-                key,
-                text,
-                "" if date_at is None else self._date(number, cells[date_at].strip()),
-                "" if label_at is None else tidy(cells[label_at]),
-                tuple([cells[at].strip() for at in field_at]) if field_at else (),
-            )
-            first = self._first_row.setdefault(key, number)
-            if first == number:
-                self._reports[key] = report
-                if not text:
-                    self._without_text.append(key)
+            elif (place := self._places.setdefault(key, len(self._reports))) == len(self._reports):
+                self._reports.append(report)
+                self._first_rows.append(number)
             else:
-                self._child_rows.setdefault(key, []).append((number, report))
-                self._merged.append(RowProblem(number, f"It repeats the id {key} of row {first}."))
+                self._child_rows.setdefault(place, []).append((number, report))
+                reason = f"It repeats the id {key} of row {self._first_rows[place]}."
+                self._merged.append(RowProblem(number, reason))
 
     def finish(self, progress: Progress) -> ReportBatch:
-        for done, (key, children) in enumerate(self._child_rows.items()):
+        for done, (place, children) in enumerate(self._child_rows.items()):
             if done % _ROWS_AT_ONCE == 0:
                 progress("Merging rows with the same id", done / len(self._child_rows))
-            self._reports[key] = self._merge(
-                [(self._first_row[key], self._reports[key]), *children]
-            )
+            first = self._first_rows[place], self._reports[place]
+            self._reports[place] = self._merge([first, *children])
         self._notes += [
-            RowProblem(self._first_row[key], f"Report {key} has no text.")
-            for key in self._without_text
-            if not self._reports[key].text
+            RowProblem(number, f"Report {report.key} has no text.")
+            for number, report in zip(self._first_rows, self._reports, strict=True)
+            if not report.text
         ]
         self._note_half_converted_dates()
         return ReportBatch(
             self._table.source,
             self._options,
             tuple(self._columns[at] for at in self._field_at),
-            list(self._reports.values()),
+            self._reports,
             self._merged,
             self._rejected,
             sorted(self._notes, key=lambda note: note.row),
@@ -138,14 +148,17 @@ class _Collector:
         self._copies[key] += 1
         return key if self._copies[key] == 1 else f"{key}-{self._copies[key]}"
 
-    def _date(self, number: int, value: str) -> str:
-        iso = self._iso_dates.get(value)
-        if iso is None:
-            iso = self._iso_dates[value] = dates.to_iso(value, self._options.date_order)
-        if value and not iso:
-            reason = f'The date "{value[:40]}" could not be read, and was left empty.'
-            self._notes.append(RowProblem(number, reason))
-        return iso
+    def _to_iso(self, numbers: list[int], values: list[str]) -> list[str]:
+        distinct = set(values)
+        for value in distinct.difference(self._iso_dates):
+            self._iso_dates[value] = dates.to_iso(value, self._options.date_order)
+        if unreadable := {value for value in distinct if value and not self._iso_dates[value]}:
+            self._notes += [
+                RowProblem(number, f'The date "{value[:40]}" could not be read. It was left empty.')
+                for number, value in zip(numbers, values, strict=True)
+                if value in unreadable
+            ]
+        return list(map(self._iso_dates.__getitem__, values))
 
     def _note_half_converted_dates(self) -> None:
         """A spreadsheet set to the other order converts the dates it can and leaves the rest."""
@@ -154,7 +167,7 @@ class _Collector:
         suspect = set(filter(dates.may_be_swapped, self._iso_dates))
         if not suspect or not any(map(dates.has_year_last, self._iso_dates)):
             return
-        for index in self._date_rows:
+        for index in self._data_rows:
             if (value := cell_at(self._table.rows[index], self._date_at)) in suspect:
                 reason = f"The date {value} is written unlike others. Check its day and month."
                 self._notes.append(RowProblem(index + 1, reason))
@@ -166,11 +179,11 @@ class _Collector:
                 reason = f"Its text differs from that of row {first_number}. Both were kept."
                 self._notes.append(RowProblem(number, reason))
         rows = [self._fitted(self._table.rows[number - 1]) for number, _ in family]
-        texts = ["\n\n".join(_distinct(tidy(row[at]) for row in rows)) for at in self._text_at]
+        texts = [_distinct(self._clean_text(row[at]) for row in rows) for at in self._text_at]
         fields = zip(*(report.fields for _, report in family), strict=True)
         return IncomingReport(
             first.key,
-            "\n\n".join(filter(None, texts)),
+            _joined(map(_joined, texts)),
             self._first_value("date", [(number, report.date) for number, report in family]),
             self._first_value("label", [(number, report.label) for number, report in family]),
             tuple("; ".join(_distinct(values)) for values in fields),
@@ -184,6 +197,10 @@ class _Collector:
             if value and value != kept
         ]
         return kept
+
+
+def _joined(texts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, texts))
 
 
 def _distinct(values: Iterable[str]) -> Iterable[str]:

@@ -5,6 +5,7 @@ asks for 500 GB, and Rust then ends the process instead of raising an error.
 """
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.parsers import expat
@@ -16,8 +17,11 @@ from dcri_desktop.readers import limits
 from dcri_desktop.readers.table import column_letters
 
 _PIECE_BYTES = 1 << 18
-# Cells within A1:AZ99999 are within the limits, so most sheets need no exact measuring.
-_FAR_CELL = re.compile(rb'<c(?! r="A?[A-Z][0-9]{1,5}")[\s>/]')
+# A quick search shows that most sheets stay within one of these areas, and need no measuring.
+_USUAL_AREA = rb"A?[A-Z][0-9]{1,5}"
+_WIDE_AREA = rb"[A-R]?[A-Z][0-9]{1,4}"
+_LONG_AREA = rb"[A-Z][0-9]{1,6}"
+_LONG_SHEET_BYTES = 20 * limits.MEGABYTE  # a smaller sheet that is so long has a stray cell
 _PREFIXED_CELL = re.compile(rb":c[\s>/]")
 _REFERENCE = re.compile(r"([A-Z]+)([0-9]+)")
 
@@ -36,10 +40,13 @@ def check_before_loading(name: str, archive: ZipFile, title: str, progress: Prog
     if "content.xml" in archive.namelist():
         return
     member = _sheet_member(archive, title)
-    pieces = _pieces(name, archive, member, progress)
-    if any(_FAR_CELL.search(piece) or _PREFIXED_CELL.search(piece) for piece in pieces):
-        extent = _ExcelExtent(f'Sheet "{title}" of {name}')
-        extent.measure(_pieces(name, archive, member, progress))
+    is_long = archive.getinfo(member).file_size > _LONG_SHEET_BYTES
+    for area in [_LONG_AREA] * is_long + [_USUAL_AREA, _WIDE_AREA]:
+        outside = re.compile(rb'<c(?! r="%b")[\s>/]' % area)
+        pieces = _pieces(name, archive, member, progress)
+        if not any(outside.search(piece) or _PREFIXED_CELL.search(piece) for piece in pieces):
+            return
+    _ExcelExtent(f'Sheet "{title}" of {name}').measure(_pieces(name, archive, member, progress))
 
 
 def _sheet_member(archive: ZipFile, title: str) -> str:
@@ -66,7 +73,7 @@ def _pieces(name: str, archive: ZipFile, member: str, progress: Progress) -> Ite
     yield rest
 
 
-class _Extent:
+class _Extent(ABC):
     """The last row and column that hold a value. Cells that are only formatted don't count."""
 
     def __init__(self, name: str) -> None:
@@ -81,11 +88,12 @@ class _Extent:
             parser.Parse(piece)
         self.check()
 
+    @abstractmethod
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        raise NotImplementedError
+        """Take one opening tag into account."""
 
-    def fill(self, count: int) -> None:
-        self.filled += count
+    def fill(self) -> None:
+        self.filled += 1
         self.height = max(self.height, self.row)
         self.width = max(self.width, self.column)
 
@@ -112,7 +120,7 @@ class _ExcelExtent(_Extent):
                 for letter in reference[1]:
                     self.column = self.column * 26 + ord(letter) - ord("A") + 1
         elif tag in ("v", "is"):
-            self.fill(1)
+            self.fill()
 
 
 class _OpenDocumentExtent(_Extent):
@@ -130,4 +138,4 @@ class _OpenDocumentExtent(_Extent):
             self.column += int(attributes.get("table:number-columns-repeated", 1))
             if any(key.startswith("office:") or key == "table:formula" for key in attributes):
                 # A repeated value counts once: a few bytes must not vouch for a vast sheet.
-                self.fill(1)
+                self.fill()

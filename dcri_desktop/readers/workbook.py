@@ -14,7 +14,6 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import Source
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.readers import files, limits, names, sheet_extent
