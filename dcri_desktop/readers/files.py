@@ -1,6 +1,7 @@
 """Getting a file's bytes and text, and the refusals that all formats share."""
 
 import hashlib
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,8 @@ from dcri_desktop.readers.limits import MEGABYTE
 ZIP_SIGNATURE = b"PK\x03\x04"
 # The container of Office files from before 2007, of Outlook messages and of encrypted Office files.
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+# Binary data is strewn with these. Text has them only in runs, as padding of fixed-width cells.
+_LONE_CONTROL = re.compile(r"(?<![\x00-\x08])[\x00-\x08](?![\x00-\x08])")
 
 
 def read_file(path: Path, max_bytes: int) -> tuple[Source, bytes]:
@@ -45,7 +48,7 @@ def decode(name: str, content: bytes, declared: str | None = None) -> str:
     decoded = UnicodeDammit(content, known, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
     start = text[:4096]
-    if sum(character < "\t" for character in start) > 4 + len(start) // 20:
+    if start.startswith("\0") or len(_LONE_CONTROL.findall(start)) > 10 + len(start) // 40:
         raise UserError(
             f"{name} is not readable text: it is damaged, of another kind than its name says, or "
             "in an unusual encoding. Save it again as UTF-8 text."

@@ -49,7 +49,9 @@ def find_header_row(rows: list[list[str]]) -> int:
         return first_full + 1
     # A header can have a gap, such as over a column of row numbers.
     above = first_full - 1
-    return first_full if above in candidates and evidence(above) > (0, 1) else 0
+    if above in candidates and (evidence(above) > (0, 1) or not cell_at(rows[above], 0)):
+        return above + 1
+    return 0
 
 
 def _looks_like_names(rows: list[list[str]], index: int, cells: list[str]) -> bool:
