@@ -35,9 +35,11 @@ def read_delimited(source: Source, text: str, progress: Progress) -> Table:
     rows: list[list[str]] = []
     problems: list[RowProblem] = []
     try:
-        while batch := list(islice(reader, _ROWS_AT_ONCE)):
-            rows += batch
-            limits.check_shape(source.name, len(rows), max(map(len, batch)))
+        for cells in reader:
+            rows.append(cells)
+            if len(cells) > limits.MAX_COLUMNS or len(rows) % _ROWS_AT_ONCE == 0:
+                limits.check_shape(source.name, len(rows), len(cells))
+        limits.check_shape(source.name, len(rows), 1)
     except csv.Error:
         rows.clear()
         for cells, repaired in _repaired_rows(source.name, text, separator, spaced, progress):
@@ -83,7 +85,7 @@ def _pieces(name: str, text: str, progress: Progress) -> Iterator[io.StringIO]:
         progress(f"Reading {name}", start / len(text))
         line_end = _LINE_END.search(text, start + _PIECE_CHARACTERS)
         end = line_end.end() if line_end else len(text)
-        if end - start > 10 * limits.MAX_CELL_CHARACTERS:
+        if end - start > 3 * limits.MAX_CELL_CHARACTERS:
             raise csv.Error  # the careful reader finds the limit that such a line breaks
         yield io.StringIO(text[start:end], newline=None)
         start = end

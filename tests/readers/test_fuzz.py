@@ -86,7 +86,7 @@ def test_damaged_workbook(write, write_workbook, place, damage):
 
 @quick
 @given(
-    texts=st.lists(st.text('a,;|\t"\n\0\x0b\u2028 ').filter(str.strip), min_size=1, max_size=6),
+    texts=st.lists(st.text('a,;|\t"\n\x1a\x0b\u2028 ').filter(str.strip), min_size=1, max_size=6),
     separator=st.sampled_from(",;\t"),
     broken_row=st.sampled_from(["", 'X{}"unclosed\n']),
 )

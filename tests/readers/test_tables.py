@@ -57,6 +57,11 @@ def test_source_has_name_and_hash(write):
     assert (source.name, source.sha256) == ("list.csv", hashlib.sha256(b"id,text\n1,a").hexdigest())
 
 
+def test_nul_padding_is_text(write):
+    padded = "a" + "\0" * 40
+    assert read_table(write("id,text\n" + f"1,{padded}\n" * 50)).rows[-1] == ["1", padded]
+
+
 def test_separator_line_is_not_a_row(write):
     assert read_table(write("sep=;\na;b,c,d\n")).rows == [["a", "b,c,d"]]
 
