@@ -1,0 +1,1 @@
+"""Records, change flags and errors. Standard library only."""

@@ -8,3 +8,8 @@ Progress = Callable[[str, float], None]
 
 def unwatched(step: str, share: float) -> None:
     """The `Progress` of work that nobody watches."""
+
+
+def part_of(progress: Progress, step: str, number: int, total: int) -> Progress:
+    """The `Progress` of part `number`, from 0, of `total` equal parts."""
+    return lambda _, share: progress(step, (number + share) / total)

@@ -1,0 +1,1 @@
+"""Tables written to files that other programs open."""

@@ -1,0 +1,1 @@
+"""The methods that label reports: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Figures about labels, with their uncertainty."""

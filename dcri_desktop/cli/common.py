@@ -1,0 +1,56 @@
+"""What the subcommands share: the table options, and messages on standard error."""
+
+import functools
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dcri_desktop.domain.imports import ReportBatch, TableOptions
+
+PATH = click.Path(path_type=Path)
+_PROBLEMS_SHOWN = 20
+
+_TABLE_OPTIONS = [
+    click.option("--id-column", help="The column of report ids."),
+    click.option("--text-column", multiple=True, help="A column of text. Can be repeated."),
+    click.option("--date-column", help="The column of dates; '' for none."),
+    click.option(
+        "--date-order",
+        type=click.Choice(["dmy", "mdy"], case_sensitive=False),
+        help="Day or month first.",
+    ),
+    click.option("--sheet", help="The sheet of a workbook."),
+    click.option("--header-row", type=click.IntRange(min=1), help="The row of column names."),
+]
+
+
+def table_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the table options, and hands them to the command as one `table` argument."""
+
+    @functools.wraps(command)
+    def gathered(text_column: tuple[str, ...], **values: Any) -> None:
+        names = ("id_column", "date_column", "date_order", "sheet", "header_row")
+        chosen = {name: values.pop(name) for name in names}
+        command(table=TableOptions(text_columns=text_column or None, **chosen), **values)
+
+    return functools.reduce(lambda done, option: option(done), reversed(_TABLE_OPTIONS), gathered)
+
+
+def say(message: str, problems: Iterable[str] = ()) -> None:
+    click.echo(message, err=True)
+    listed = list(problems)
+    for problem in listed[:_PROBLEMS_SHOWN]:
+        click.echo(f"  {problem}", err=True)
+    if len(listed) > _PROBLEMS_SHOWN:
+        click.echo(f"  and {len(listed) - _PROBLEMS_SHOWN:,} more", err=True)
+
+
+def read_corpus(path: Path, options: TableOptions) -> ReportBatch:
+    from dcri_desktop.services.reading import read_reports, read_table
+    from dcri_desktop.services.reports import describe_columns
+
+    batch = read_reports(read_table(path, options.sheet), options)
+    say(describe_columns(batch))
+    return batch

@@ -1,0 +1,62 @@
+"""The `dcri` command: its subcommands, and the window when none is given."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dcri_desktop import __version__
+from dcri_desktop.cli.classify import classify
+from dcri_desktop.cli.extract import extract
+from dcri_desktop.cli.verify import verify
+from dcri_desktop.domain.errors import ChoiceNeeded, UserError
+
+_OPTION_FOR = {
+    "sheet": "--sheet",
+    "header_row": "--header-row",
+    "id_column": "--id-column",
+    "text_columns": "--text-column",
+    "date_column": "--date-column",
+    "date_order": "--date-order dmy or --date-order mdy",
+    "label_column": "--label-column",
+}
+
+
+class _Dcri(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        first = args[0] if args else "--"
+        names_a_project = Path(first).suffix or Path(first).is_file()
+        if first in ("--", "--example") or (names_a_project and first not in self.commands):
+            args = ["window", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ChoiceNeeded as question:
+            option = _OPTION_FOR[question.choice]
+            raise click.ClickException(f"{question} Give {option}.") from question
+        except UserError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Dcri, commands=[classify, extract, verify])
+@click.version_option(__version__, prog_name="DCRI Desktop")
+def dcri() -> None:
+    """Label deviation reports from their SOPs alone.
+
+    \b
+    dcri [PROJECT]   opens the window
+    dcri --example   opens it on the example project
+    """
+
+
+@dcri.command(hidden=True)
+@click.argument("project", type=click.Path(path_type=Path), required=False)
+@click.option("--example", is_flag=True, help="Open the example project.")
+@click.pass_context
+def window(context: click.Context, project: Path | None, example: bool) -> None:
+    """Open the window."""
+    if project and example:
+        raise click.UsageError("Give a project or --example, not both.")
+    context.exit(context.obj(project, example))

@@ -1,0 +1,23 @@
+"""Which parts of a project something touched."""
+
+from enum import Flag
+
+
+class Change(Flag):
+    """The values are stored in the audit trail, so they never change."""
+
+    NONE = 0
+    SETTINGS = 1
+    REPORTS = 2
+    CLASSES = 4
+    REFERENCES = 8
+    LABELS = 16
+    TEST_LABELS = 32
+    TRAIL = 64
+    SUGGESTIONS = 128
+
+
+EVERYTHING = ~Change.NONE
+
+# Test labels are absent on purpose: no model may learn from them.
+MODEL_INPUTS = Change.SETTINGS | Change.REPORTS | Change.CLASSES | Change.REFERENCES | Change.LABELS

@@ -1,0 +1,15 @@
+"""A project's settings, and the choices they allow."""
+
+from dataclasses import dataclass
+
+METHODS = {"paper": "The paper's method"}
+LANGUAGES = ("english", "german", "french", "spanish", "italian")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Every field is written into a new project, so a later default never changes an old one."""
+
+    method: str = "paper"
+    language: str = "english"
+    is_example: bool = False

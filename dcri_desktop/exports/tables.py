@@ -1,0 +1,69 @@
+"""Writes a table as CSV or XLSX. Text stays text, and the file appears whole or not at all."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.progress import Progress, unwatched
+
+Cell = str | int | float
+
+_ROWS_AT_ONCE = 2000
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_PLAIN_NUMBER = re.compile(r"[+-]\d+([.,]\d+)?")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    about: Sequence[tuple[str, str]] = ()  # where the rows came from; a second sheet in XLSX
+
+    def watched_rows(self, progress: Progress) -> Iterator[Sequence[Cell]]:
+        for start in range(0, len(self.rows), _ROWS_AT_ONCE):
+            progress("Exporting", start / len(self.rows))
+            yield from self.rows[start : start + _ROWS_AT_ONCE]
+
+
+def write_sheet(path: Path, sheet: Sheet, progress: Progress = unwatched) -> None:
+    """XLSX if the name ends that way, otherwise CSV."""
+    with _replacing(path) as unfinished:
+        if path.suffix.lower() == ".xlsx":
+            from dcri_desktop.exports.workbook import write_workbook
+
+            write_workbook(unfinished, sheet, progress)
+        else:
+            _write_csv(unfinished, sheet, progress)
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    try:
+        with TemporaryDirectory(prefix=".dcri-", dir=path.parent) as folder:
+            yield Path(folder, "unfinished")
+            Path(folder, "unfinished").replace(path)
+    except OSError as error:
+        raise UserError(
+            f"“{path.name}” could not be written: {error.strerror}. If it is open in another "
+            "program, close it there; otherwise choose another folder."
+        ) from error
+
+
+def _write_csv(path: Path, sheet: Sheet, progress: Progress) -> None:
+    # Excel reads UTF-8 only with the byte order mark.
+    with path.open("w", newline="", encoding="utf-8-sig") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(_inert, sheet.header))
+        writer.writerows(map(_inert, row) for row in sheet.watched_rows(progress))
+
+
+def _inert(cell: Cell) -> Cell:
+    """A leading apostrophe stops a spreadsheet from running the text as a formula."""
+    if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS):
+        return cell if _PLAIN_NUMBER.fullmatch(cell) else f"'{cell}"
+    return cell

@@ -1,0 +1,103 @@
+"""Writing the results to a file."""
+
+from pathlib import Path
+
+import numpy as np
+
+from dcri_desktop.domain.changes import Change
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.trail import Action
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.exports.tables import Cell, Sheet, write_sheet
+from dcri_desktop.services.drafts import Draft
+from dcri_desktop.services.project import SUFFIX, Outcome, Project
+from dcri_desktop.services.results import Results, Standing
+
+EXAMPLE_CAVEAT = (
+    "This example is fictional, model-written and model-labelled. It proves nothing about accuracy."
+)
+
+
+def export_results(
+    project: Project, draft: Draft, path: Path, progress: Progress = unwatched, *, full: bool
+) -> Outcome:
+    """Each report's label; with `full` also its provenance, text and the user's own columns."""
+    if path.suffix.lower() == SUFFIX:
+        raise UserError(f"“{path.name}” is a project's name. Export to a .xlsx or .csv file.")
+    results = Results.of(project.state, draft)
+    if results.draft is None:
+        raise UserError("The project changed while it was being exported. Export it again.")
+    columns = _label_columns(results)
+    if full:
+        columns += _record_columns(results, draft)
+    header = _distinct([name for name, _ in columns])
+    rows = list(zip(*(cells for _, cells in columns), strict=True))
+    write_sheet(path, Sheet(header, rows, _about(project, draft)), progress)
+
+    summary = f"Exported {counted(len(rows), 'report')} to “{path.name}”"
+    if project.read_only_because:
+        return Outcome(Change.NONE, summary)
+    return project.commit(Action.EXPORT, summary, [f"Model: {draft.id}", f"Method: {draft.method}"])
+
+
+def _label_columns(results: Results) -> list[tuple[str, list[Cell]]]:
+    ranks = np.zeros(len(results.labels), int)
+    ranks[results.review_queue] = np.arange(1, len(results.review_queue) + 1)
+    names = [report_class.name for report_class in results.state.classes]
+    return [
+        ("id", [report.key for report in results.state.reports]),
+        ("label", [names[place] for place in results.labels.tolist()]),
+        ("confidence", results.confidence.astype(float).round(4).tolist()),
+        ("undecided", np.where(results.standing == Standing.UNDECIDED, "yes", "no").tolist()),
+        ("source", np.where(results.is_confirmed, "expert", "model").tolist()),
+        ("review_rank", [rank or "" for rank in ranks.tolist()]),
+    ]
+
+
+def _record_columns(results: Results, draft: Draft) -> list[tuple[str, list[Cell]]]:
+    state = results.state
+    entry_of = {key: state.trail.entry(label.entry) for key, label in state.labels.items()}
+    entries = [entry_of.get(report.key) for report in state.reports]
+    model = f"{draft.method} {draft.id}"
+    columns: list[tuple[str, list[Cell]]] = [
+        ("confirmed_by", [entry.user if entry else "" for entry in entries]),
+        ("confirmed_at", [entry.at if entry else "" for entry in entries]),
+        ("model", ["" if entry else model for entry in entries]),
+        ("date", [report.date for report in state.reports]),
+        ("text", [report.text for report in state.reports]),
+    ]
+    for name in state.reports.field_names:
+        columns.append((name, [report.fields.get(name, "") for report in state.reports]))
+    return columns
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A user's column that is called like one of ours keeps its place under a longer name."""
+    header: list[str] = []
+    for name in names:
+        while name.casefold() in map(str.casefold, header):
+            name += " (imported)"
+        header.append(name)
+    return header
+
+
+def _about(project: Project, draft: Draft) -> list[tuple[str, str]]:
+    state = project.state
+    names = state.class_names()
+    about = [
+        ("Project", project.path.name if project.path else "not saved"),
+        ("Exported", f"{project.actor.clock().isoformat(timespec='seconds')}"),
+        ("Exported by", project.actor.user),
+        ("Made with", draft.made_with),
+        ("Method", draft.method),
+        ("Model", draft.id),
+        ("Confidence", "A score from 0 to 1 that orders the suggestions. It is not a probability."),
+        *(("Reference", f"{names[r.class_id]}: {r.name}") for r in state.references),
+    ]
+    if project.path:
+        head = state.trail.entries[-1]
+        about.append(("Audit trail", f"Entry {head.id}, hash {head.hash}"))
+    if state.settings.is_example:
+        about.append(("Note", EXAMPLE_CAVEAT))
+    return about

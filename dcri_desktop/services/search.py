@@ -1,0 +1,114 @@
+"""Finding, filtering and sorting reports and audit entries."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.records import Report
+from dcri_desktop.domain.trail import Entry
+from dcri_desktop.services.results import Ints, Results, Standing
+from dcri_desktop.text.tokens import folded
+
+_AT_ONCE = 1000
+_WORDS_AND_PHRASES = re.compile(r'"([^"]+)"|([^\s"]+)')
+_DIGITS = re.compile(r"\d+")
+
+FIXED_COLUMNS = ("Id", "Date", "Report", "Class", "Confidence")
+"""The columns of the report table that come before the user's own."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The reports behind a figure."""
+
+    caption: str
+    keys: frozenset[str]
+
+    @staticmethod
+    def of(caption: str, results: Results, rows: Ints) -> "Selection":
+        reports = results.state.reports
+        return Selection(caption, frozenset(reports[row].key for row in rows.tolist()))
+
+
+@dataclass(frozen=True)
+class ReportQuery:
+    search: str = ""
+    class_id: str | None = None
+    standings: tuple[Standing, ...] = ()
+    selection: Selection | None = None
+    sort_column: int = 0
+    descending: bool = False
+
+
+def find_reports(results: Results, query: ReportQuery, progress: Progress = unwatched) -> Ints:
+    reports = results.state.reports
+    wanted = np.ones(len(reports), bool)
+    if query.class_id in results.class_ids:
+        wanted &= results.labels == results.class_ids.index(query.class_id)
+    if query.standings:
+        wanted &= np.isin(results.standing, query.standings)
+    if query.selection:
+        wanted &= np.array([report.key in query.selection.keys for report in reports], bool)
+    rows = matching(
+        np.flatnonzero(wanted), lambda row: _searchable(reports[row]), query.search, progress
+    )
+    order = np.argsort(_sort_keys(results, rows, query.sort_column), kind="stable")
+    return rows[order[::-1] if query.descending else order]
+
+
+def find_entries(
+    entries: Sequence[Entry], search: str, action: str | None, progress: Progress = unwatched
+) -> Ints:
+    """Places in `entries`, newest first."""
+    rows = [row for row, entry in enumerate(entries) if action in (None, entry.action)]
+    return matching(
+        np.array(rows[::-1], np.int64), lambda row: " ".join(entries[row][1:6]), search, progress
+    )
+
+
+def matching(
+    rows: Ints, text_of: Callable[[int], str], search: str, progress: Progress = unwatched
+) -> Ints:
+    """The rows whose text has every word and "quoted phrase", in any case, accented or not."""
+    needles = [folded(phrase or word) for phrase, word in _WORDS_AND_PHRASES.findall(search)]
+    if not needles:
+        return rows
+    found = []
+    for number, row in enumerate(rows.tolist()):
+        if number % _AT_ONCE == 0:
+            progress("Searching", number / len(rows))
+        if all(map(folded(text_of(row)).__contains__, needles)):
+            found.append(row)
+    return np.array(found, np.int64)
+
+
+def _searchable(report: Report) -> str:
+    return " ".join((report.key, report.text, *report.fields.values(), report.date))
+
+
+def _sort_keys(results: Results, rows: Ints, column: int) -> np.ndarray:
+    name = FIXED_COLUMNS[column] if column < len(FIXED_COLUMNS) else ""
+    if name == "Confidence":
+        return results.confidence[rows] + results.standing[rows]
+    if name == "Class":
+        names = [report_class.name.casefold() for report_class in results.state.classes]
+        return np.argsort(np.argsort([*names, ""]))[results.labels[rows]]
+    reports = map(results.state.reports.items.__getitem__, rows.tolist())
+    if name == "Date":
+        texts = [report.date for report in reports]
+    elif name == "Report":
+        texts = [report.title.casefold() for report in reports]
+    elif name == "Id":
+        texts = [_naturally(report.key) for report in reports]
+    else:
+        field = results.state.reports.field_names[column - len(FIXED_COLUMNS)]
+        texts = [_naturally(report.fields.get(field, "")) for report in reports]
+    return np.array(texts, np.dtypes.StringDType())
+
+
+def _naturally(text: str) -> str:
+    """Puts DEV-9 before DEV-10."""
+    return _DIGITS.sub(lambda digits: digits[0].zfill(12), text[:100].casefold())

@@ -1,0 +1,19 @@
+"""Changing a project's settings."""
+
+from dcri_desktop.domain.changes import Change
+from dcri_desktop.domain.records import Setting
+from dcri_desktop.domain.state import Revision
+from dcri_desktop.domain.trail import Action
+from dcri_desktop.services.project import Outcome, Project
+
+
+def change_settings(project: Project, **values: str | float | bool) -> Outcome:
+    old = project.state.settings
+    changed = [
+        Setting(name, value) for name, value in values.items() if getattr(old, name) != value
+    ]
+    if not changed:
+        return Outcome(Change.NONE, "The settings are unchanged")
+    lines = [f"{name.replace('_', ' ')}: {getattr(old, name)} → {value}" for name, value in changed]
+    summary = f"Changed {'; '.join(lines)}"
+    return project.commit(Action.SETTINGS, summary, lines, Revision(settings=changed))

@@ -1,0 +1,106 @@
+"""The format of a project file, as the steps that build it. New files climb them too.
+
+A released step never changes. The trail's hashes cover the columns of the history tables, so a
+later step adds tables and leaves those columns alone.
+"""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.store.connection import connect
+from dcri_desktop.store.errors import DAMAGED, NOT_A_PROJECT
+
+APPLICATION_ID = int.from_bytes(b"DCRI")
+
+
+def _history_table(name: str, columns: str) -> str:
+    return f"""
+        CREATE TABLE {name} (
+            seq INTEGER PRIMARY KEY,
+            entry INTEGER NOT NULL REFERENCES audit DEFERRABLE INITIALLY DEFERRED,
+            {columns}
+        );
+        CREATE INDEX {name}_by_entry ON {name} (entry);
+        {_only_grows(name)}
+    """
+
+
+def _only_grows(table: str) -> str:
+    return "".join(
+        f"""CREATE TRIGGER {table}_no_{verb} BEFORE {verb} ON {table}
+            BEGIN SELECT RAISE(ABORT, 'history only grows'); END;"""
+        for verb in ("update", "delete")
+    )
+
+
+_LABEL_COLUMNS = "key TEXT NOT NULL, class_id TEXT, origin TEXT NOT NULL"
+
+STEPS = [
+    f"""
+    CREATE TABLE audit (
+        id INTEGER PRIMARY KEY, at TEXT NOT NULL, user TEXT NOT NULL, action TEXT NOT NULL,
+        summary TEXT NOT NULL, details TEXT NOT NULL, changes INTEGER NOT NULL,
+        target INTEGER REFERENCES audit, content_hash TEXT NOT NULL, hash TEXT NOT NULL
+    );
+    {_only_grows("audit")}
+    CREATE TABLE originals (sha256 TEXT PRIMARY KEY, content BLOB NOT NULL);
+    {_only_grows("originals")}
+    CREATE TABLE cache (name TEXT PRIMARY KEY, content BLOB NOT NULL);
+    """
+    + _history_table("settings", "name TEXT NOT NULL, value TEXT NOT NULL")
+    + _history_table(
+        "reports", "key TEXT NOT NULL, text TEXT NOT NULL, date TEXT NOT NULL, fields TEXT NOT NULL"
+    )
+    + _history_table(
+        "classes",
+        "id TEXT NOT NULL, name TEXT NOT NULL, colour INTEGER NOT NULL, removed INTEGER NOT NULL",
+    )
+    + _history_table(
+        "reference_documents",
+        """id TEXT NOT NULL, class_id TEXT NOT NULL, name TEXT NOT NULL,
+           sha256 TEXT NOT NULL REFERENCES originals, text TEXT NOT NULL,
+           removed INTEGER NOT NULL""",
+    )
+    + _history_table("labels", _LABEL_COLUMNS)
+    + _history_table("test_labels", _LABEL_COLUMNS),
+]
+
+
+def format_version(path: Path) -> int:
+    """The version of a project that this program can open. Anything else is refused."""
+    if not path.is_file():
+        raise UserError(f"There is no project at “{path}”. It may have been moved or renamed.")
+    with closing(connect(path)) as connection:
+        if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+            raise UserError(f"“{path.name}” {NOT_A_PROJECT}")
+        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(STEPS):
+        raise UserError(
+            f"“{path.name}” was saved by a newer DCRI Desktop. Install that version to open it."
+        )
+    return version
+
+
+def climb(connection: sqlite3.Connection, version: int) -> None:
+    connection.executescript(
+        f"""BEGIN; {"".join(STEPS[version:])}
+        PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(STEPS)}; COMMIT;"""
+    )
+
+
+def upgrade(path: Path, version: int) -> None:
+    """Migrates a copy, checks it and swaps it in. The old file stays beside it."""
+    copy = path.with_name(f"{path.name}.upgrading")
+    try:
+        shutil.copy(path, copy)
+        with closing(connect(copy)) as connection:
+            climb(connection, version)
+            if connection.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
+                raise UserError(f"“{path.name}” {DAMAGED}")
+        shutil.copy2(path, path.with_name(f"{path.stem} (format {version}){path.suffix}"))
+        copy.replace(path)
+    finally:
+        copy.unlink(missing_ok=True)

@@ -1,0 +1,163 @@
+"""Reads and extends one project file. Rows are only ever added, each with its audit entry."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from dcri_desktop.domain.changes import EVERYTHING, Change
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.state import PARTS, ProjectState, Revision
+from dcri_desktop.domain.trail import Entry, Trail
+from dcri_desktop.store import chain, migrations
+from dcri_desktop.store.connection import connect, transaction
+from dcri_desktop.store.errors import explained
+from dcri_desktop.store.history import TABLES
+from dcri_desktop.store.lock import Locked, WriterLock
+
+_ROWS_AT_ONCE = 1000
+
+
+class ProjectFile:
+    def __init__(self, path: Path, holder: str | None) -> None:
+        """Opens a project: to write as `holder`, or only to read if that is None or impossible."""
+        self.path = path
+        self.read_only_because = ""
+        with explained(path), ExitStack() as resources:
+            version = migrations.format_version(path)
+            try:
+                if holder is None:
+                    raise Locked("it was opened for reading")
+                if not os.access(path, os.W_OK):
+                    raise Locked("the file is write-protected")
+                resources.callback(WriterLock(path.resolve(), holder).release)
+            except Locked as reason:
+                self.read_only_because = str(reason)
+            if version < len(migrations.STEPS):
+                self.require_writable()
+                migrations.upgrade(path, version)
+            self._connection = resources.enter_context(closing(connect(path)))
+            self._resources = resources.pop_all()
+
+    @staticmethod
+    def create(path: Path, entry: Entry, revision: Revision) -> None:
+        """Makes a project with its first entry. It appears whole or not at all."""
+        if path.exists():
+            raise UserError(f"“{path.name}” already exists. Open it, or choose another name.")
+        unfinished = path.with_name(f"{path.name}.new")
+        with explained(path):
+            unfinished.unlink(missing_ok=True)
+            try:
+                with closing(connect(unfinished)) as connection:
+                    migrations.climb(connection, 0)
+                with closing(ProjectFile(unfinished, entry.user)) as file:
+                    file.append(entry, revision)
+                unfinished.rename(path)
+            finally:
+                unfinished.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def require_writable(self) -> None:
+        if self.read_only_because:
+            raise UserError(
+                f"“{self.path.name}” cannot be changed, because {self.read_only_because}."
+            )
+
+    def read_state(self, progress: Progress = unwatched) -> ProjectState:
+        with self._reading():
+            entries = chain.read_entries(self._connection)
+            if not entries or entries[-1].id != len(entries):
+                raise UserError(
+                    f"Entries are missing from the audit trail of “{self.path.name}”, so it has "
+                    "been changed outside DCRI Desktop. Open a backup copy of it."
+                )
+            trail = Trail().extended(entries)
+            return ProjectState(trail=trail).applied(self._read(EVERYTHING, trail, progress))
+
+    def reread(self, state: ProjectState, parts: Change, trail: Trail) -> ProjectState:
+        """`state` with `parts` as they stand under `trail`."""
+        with self._reading():
+            revision = self._read(parts, trail, unwatched)
+        return replace(state.without(parts), trail=trail).applied(revision)
+
+    def _read(self, parts: Change, trail: Trail, progress: Progress) -> Revision:
+        records = {}
+        for number, table in enumerate(TABLES):
+            progress("Opening the project", number / len(TABLES))
+            if PARTS[table.part] in parts:
+                query = f"SELECT entry, {table.columns} FROM {table.name} ORDER BY seq"
+                records[table.part] = [
+                    table.from_row(*row)
+                    for row in self._connection.execute(query)
+                    if row[0] not in trail.undone
+                ]
+        return Revision(**records)  # type: ignore[arg-type]
+
+    def append(
+        self,
+        entry: Entry,
+        revision: Revision,
+        cache: Mapping[str, bytes] | None = None,
+        progress: Progress = unwatched,
+    ) -> Entry:
+        """Writes the rows and their entry in one transaction, and returns the entry sealed."""
+        with self._writing():
+            head = self._connection.execute("SELECT id, hash FROM audit ORDER BY id DESC LIMIT 1")
+            head_id, head_hash = head.fetchone() or (0, "")
+            if entry.id != head_id + 1:
+                raise UserError(
+                    f"“{self.path.name}” has been changed by another program. Open it again."
+                )
+            self._connection.executemany(
+                "INSERT OR IGNORE INTO originals VALUES (?, ?)", revision.originals.items()
+            )
+            entry = entry._replace(content_hash=self._insert(entry.id, revision, progress))
+            entry = entry._replace(hash=chain.entry_hash(entry, head_hash))
+            self._connection.execute(
+                "INSERT INTO audit VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", chain.entry_row(entry)
+            )
+            self._connection.executemany("REPLACE INTO cache VALUES (?, ?)", (cache or {}).items())
+        return entry
+
+    def _insert(self, entry_id: int, revision: Revision, progress: Progress) -> str:
+        content = chain.ContentHash()
+        for table in TABLES:
+            records = getattr(revision, table.part)
+            marks = ", ?" * len(table.columns.split())
+            statement = (
+                f"INSERT INTO {table.name} (entry, {table.columns}) VALUES ({entry_id}{marks})"
+            )
+            for start in range(0, len(records), _ROWS_AT_ONCE):
+                progress("Saving", start / len(records))
+                rows = [table.to_row(record) for record in records[start : start + _ROWS_AT_ONCE]]
+                content.add(table.name, rows)
+                self._connection.executemany(statement, rows)
+        return str(content)
+
+    def cached(self, name: str) -> bytes | None:
+        with self._reading():
+            rows = self._connection.execute("SELECT content FROM cache WHERE name = ?", (name,))
+            return next((bytes(content) for (content,) in rows.fetchall()), None)
+
+    def find_breaks(self, progress: Progress = unwatched) -> list[str]:
+        with self._reading():
+            damage = self._connection.execute("PRAGMA integrity_check").fetchall()
+            if damage != [("ok",)]:
+                return [f"The file is damaged: {finding}" for (finding,) in damage]
+            return chain.find_breaks(self._connection, progress)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        # One transaction, so that a reader never sees half of the writer's change.
+        with explained(self.path), transaction(self._connection, "DEFERRED"):
+            yield
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        self.require_writable()
+        with explained(self.path), transaction(self._connection):
+            yield
