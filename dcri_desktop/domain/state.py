@@ -101,7 +101,7 @@ class ProjectState:
 
 
 def _with_records(old: tuple[_Removable, ...], new: Sequence[_Removable]) -> tuple[_Removable, ...]:
-    by_id = {record.id: record for record in [*old, *new]}
+    by_id = {record.id: record for record in old} | {record.id: record for record in new}
     return tuple(record for record in by_id.values() if not record.removed)
 
 

@@ -13,10 +13,13 @@ from dcri_desktop.readers.table import Table, cell_at
 
 def read_labels(table: Table, options: TableOptions) -> LabelBatch:
     name = table.source.name
-    layout = find_layout(table, replace(options, text_columns=(), date_column=""))
+    layout = find_label_layout(table, options)
     if not layout.data_rows:
         return LabelBatch(table.source, {})
-    id_at, label_at = _find_columns(table, layout)
+    if layout.question:
+        raise layout.question
+    id_at = layout.columns.index(layout.options.id_column)
+    label_at = layout.columns.index(layout.options.label_column)
     broken_rows = {problem.row for problem in table.problems}
     labels: dict[str, str] = {}
     first_row: dict[str, int] = {}
@@ -44,23 +47,23 @@ def read_labels(table: Table, options: TableOptions) -> LabelBatch:
     return LabelBatch(table.source, labels)
 
 
-def _find_columns(table: Table, layout: Layout) -> tuple[int, int]:
+def find_label_layout(table: Table, options: TableOptions) -> Layout:
+    layout = find_layout(table, replace(options, text_columns=(), date_column=""))
     sample = sample_columns(table, layout.columns, layout.data_rows)
-    id_column = layout.options.id_column
-    label_column = layout.options.label_column or infer_label(
-        [column for column in sample if column.name != id_column]
-    )
-    if not id_column and len(sample) == 2:
+    id_column, label_column = layout.options.id_column, layout.options.label_column
+    if options.label_column is None:
+        label_column = infer_label([column for column in sample if column.name != id_column])
+    if not id_column and options.id_column is None and len(sample) == 2:
         id_column = next(name for name in layout.columns if name != label_column)
         label_column = label_column or infer_label(sample[1:])
 
-    def position(column: str | None, what: str, choice: str) -> int:
-        if not column:
-            raise ChoiceNeeded(
-                f"It is not clear which column of {table.source.name} holds the {what}. "
-                f"Its columns are: {names.listed(layout.columns)}.",
-                choice,
-            )
-        return layout.columns.index(column)
-
-    return position(id_column, "ids", "id_column"), position(label_column, "labels", "label_column")
+    question = None
+    if not (id_column and label_column):
+        what, choice = ("labels", "label_column") if id_column else ("ids", "id_column")
+        question = ChoiceNeeded(
+            f"It is not clear which column of {table.source.name} holds the {what}. "
+            f"Its columns are: {names.listed(layout.columns)}.",
+            choice,
+        )
+    settled = replace(layout.options, id_column=id_column, label_column=label_column)
+    return replace(layout, options=settled, question=question)

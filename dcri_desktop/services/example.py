@@ -15,11 +15,12 @@ from dcri_desktop.services.references import add_references, files_by_class
 from dcri_desktop.services.reports import import_reports
 
 EXAMPLE = RESOURCES / "example"
+EXAMPLE_NAME = f"Bioreactor example{SUFFIX}"
 
 
 def example_in(folder: Path, actor: Actor) -> Path:
     """The user's own copy of the example, made the first time it is asked for."""
-    path = folder / f"Bioreactor example{SUFFIX}"
+    path = folder / EXAMPLE_NAME
     if path.exists():
         return path
     try:

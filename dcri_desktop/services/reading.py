@@ -1,7 +1,7 @@
 """Looking into a user's file, without changing any project."""
 
 from dcri_desktop.readers.documents import DOCUMENT_SUFFIXES, read_document
-from dcri_desktop.readers.labels import read_labels
+from dcri_desktop.readers.labels import find_label_layout, read_labels
 from dcri_desktop.readers.layout import Layout, find_layout
 from dcri_desktop.readers.reports import read_reports
 from dcri_desktop.readers.table import Table
@@ -12,6 +12,7 @@ __all__ = [
     "TABLE_SUFFIXES",
     "Layout",
     "Table",
+    "find_label_layout",
     "find_layout",
     "read_document",
     "read_labels",

@@ -12,12 +12,13 @@ from dcri_desktop.domain.records import Reference, ReportClass
 from dcri_desktop.domain.state import Revision
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.readers.documents import DOCUMENT_SUFFIXES, read_document
+from dcri_desktop.readers.documents import read_document
 from dcri_desktop.readers.folders import find_references
 from dcri_desktop.services.classes import ClassDirectory, class_of
 from dcri_desktop.services.project import Outcome, Project
+from dcri_desktop.text.passages import is_heading
 
-__all__ = ["DOCUMENT_SUFFIXES", "add_references", "files_by_class", "remove_reference"]
+__all__ = ["add_references", "files_by_class", "is_heading", "remove_reference"]
 
 
 def files_by_class(paths: Sequence[Path], class_name: str | None = None) -> dict[str, list[Path]]:

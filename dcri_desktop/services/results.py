@@ -41,7 +41,7 @@ class Results:
 
     @staticmethod
     def of(state: ProjectState, draft: Draft | None) -> "Results":
-        """A draft that lags behind the labels still serves; one for other reports or classes not."""
+        """A draft that lags behind the labels serves; one for other reports or classes doesn't."""
         if (
             draft
             and draft.fits_reports(state)

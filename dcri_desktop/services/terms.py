@@ -16,6 +16,7 @@ AGREEMENTS = ("Agrees", "Conflicts", "Missing", "")
 
 _SEPARATION = 0.4  # the paper's bar for a word that is specific to a class: 1.5 times as likely
 _EXAMPLES = 12
+_TYPICAL_WORDS, _TYPICAL_REPORTS = 15, 5
 _CONTEXT = 60  # characters on each side
 
 
@@ -98,3 +99,16 @@ def term_usage(
             after = after.rpartition(" ")[0] + "…"
         usages.append(Usage(row, before, text[start:end], after))
     return Selection.of(f"Reports with “{word}”", results, rows), usages
+
+
+def typical_of(results: Results, place: int) -> tuple[list[tuple[str, str]], list[int]]:
+    """A class's most telling terms with their words, and the rows of its surest reports."""
+    draft = results.draft
+    if draft is None or place not in results.places:
+        return [], []
+    model = draft.fit.model
+    pull = model.weights[:, results.places.tolist().index(place)] * np.log1p(draft.reports_per_term)
+    rows = draft.review_order[::-1]
+    rows = rows[(results.labels[rows] == place) & (results.suggested[rows] == place)]
+    telling = [column for column in np.argsort(-pull)[:_TYPICAL_WORDS] if pull[column] > 0]
+    return [(model.terms[c], draft.words[c]) for c in telling], rows[:_TYPICAL_REPORTS].tolist()

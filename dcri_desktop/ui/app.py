@@ -1,0 +1,40 @@
+"""Starts the program's window."""
+
+import signal
+import sys
+from functools import partial
+from pathlib import Path
+
+import platformdirs
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from dcri_desktop import __version__
+from dcri_desktop.domain.resources import RESOURCES
+from dcri_desktop.services.project import Actor
+from dcri_desktop.ui.crash import report_bug
+from dcri_desktop.ui.main_window import NAME, MainWindow
+from dcri_desktop.ui.preferences import Preferences
+from dcri_desktop.ui.tasks import collect_garbage_here
+
+
+def run(project: Path | None, example: bool) -> int:
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName(NAME)
+    app.setApplicationVersion(__version__)
+    app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
+    collect_garbage_here(app)
+    # Painting calls into Python hundreds of times, and each call waits this long for a busy worker.
+    sys.setswitchinterval(0.0005)
+
+    folder = platformdirs.user_data_path(NAME, appauthor=False)
+    window = MainWindow(Preferences(folder), Actor.of_this_computer())
+    sys.excepthook = partial(report_bug, window, folder / "errors.log")
+    for request in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(request, lambda *_: window.close())
+    window.show()
+    if project:
+        window.open_project(project)
+    elif example:
+        window.open_example()
+    return app.exec()

@@ -1,0 +1,1 @@
+"""Dialogs, and the steps that lead through them to a command."""

@@ -1,0 +1,64 @@
+"""Short dialogs. They return at once, and call back with the answer."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QLineEdit, QMessageBox, QWidget
+
+from dcri_desktop.ui.widgets.basics import Item, column, label, literal
+
+
+class Dialog(QDialog):
+    """A dialog with Cancel and one button that says what it does."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.buttons = QDialogButtonBox()
+        self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        self.go_ahead = self.buttons.addButton(
+            literal(verb), QDialogButtonBox.ButtonRole.AcceptRole
+        )
+        self.go_ahead.setProperty("look", "primary")
+        self.go_ahead.setDefault(True)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+
+    def lay_out(self, *items: Item, grow: Item = None) -> QLayout:
+        layout = column(*items, self.buttons, grow=grow)
+        layout.setContentsMargins(20, 18, 20, 18)
+        self.setLayout(layout)
+        return layout
+
+
+def tell(parent: QWidget, text: str, details: str = "") -> None:
+    box = QMessageBox(parent, text=text, textFormat=Qt.TextFormat.PlainText, detailedText=details)
+    box.setWindowTitle("DCRI Desktop")
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.addButton("OK", QMessageBox.ButtonRole.AcceptRole)
+    box.open()
+
+
+def confirm(parent: QWidget, question: str, verb: str, confirmed: Callable[[], object]) -> None:
+    dialog = Dialog(parent, verb, verb)
+    dialog.lay_out(label(question, wrap=True))
+    dialog.setMinimumWidth(420)
+    dialog.accepted.connect(confirmed)
+    dialog.open()
+
+
+def ask_text(
+    parent: QWidget, title: str, prompt: str, answered: Callable[[str], object], text: str = ""
+) -> None:
+    dialog = Dialog(parent, title, "OK")
+    field = QLineEdit(text)
+    field.setAccessibleName(prompt)
+    field.selectAll()
+    field.textChanged.connect(lambda typed: dialog.go_ahead.setEnabled(bool(typed.strip())))
+    dialog.go_ahead.setEnabled(bool(text))
+    dialog.lay_out(label(prompt, wrap=True), field)
+    dialog.setMinimumWidth(420)
+    dialog.accepted.connect(lambda: answered(field.text()))
+    dialog.open()
+    field.setFocus()

@@ -1,0 +1,184 @@
+"""The window: the start screen, or one open project.
+
+The project's modules load numpy, so they are imported when a project opens, not at start-up.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QCoreApplication, QEvent, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMessageBox, QStackedWidget
+
+from dcri_desktop.domain.progress import Progress
+from dcri_desktop.domain.settings import Settings
+from dcri_desktop.services.project import SUFFIX, Actor, Outcome, Project
+from dcri_desktop.ui.dialogs.files import FilePicker, dropped_paths
+from dcri_desktop.ui.dialogs.messages import tell
+from dcri_desktop.ui.menus import Menus
+from dcri_desktop.ui.preferences import Preferences
+from dcri_desktop.ui.start_screen import StartScreen
+from dcri_desktop.ui.status_bar import StatusBar
+from dcri_desktop.ui.tasks import Lane, Tasks
+from dcri_desktop.ui.theme import APPEARANCES, apply_theme
+
+if TYPE_CHECKING:
+    from dcri_desktop.services.drafts import Draft
+    from dcri_desktop.ui.workspace import Workspace
+
+NAME = "DCRI Desktop"
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, preferences: Preferences, actor: Actor) -> None:
+        super().__init__()
+        self.preferences, self._actor = preferences, actor
+        self.workspace: Workspace | None = None
+        self._opening: list[Project] = []  # opened by a worker, and not yet on show
+        self._apply_theme()
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self.tasks = Tasks(self)
+        self.tasks.refused.connect(self._tell)
+        self._files = FilePicker(self, preferences)
+        self.start_screen = StartScreen(
+            self.new_project, self.choose_project, self.open_example, self.open_project
+        )
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start_screen)
+        self.setCentralWidget(self._pages)
+        self.status = StatusBar(self.tasks)
+        self.setStatusBar(self.status)
+        self.menus = Menus(self)
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1360, 820)))
+        self.restoreGeometry(preferences.layout("window"))
+        self.close_project()
+
+    @property
+    def appearance(self) -> str:
+        chosen = self.preferences.text("appearance")
+        return chosen if chosen in APPEARANCES else "System"
+
+    def set_appearance(self, appearance: str) -> None:
+        self.preferences.set("appearance", appearance)
+        self._apply_theme()
+
+    def _apply_theme(self) -> None:
+        apply_theme(cast(QApplication, QApplication.instance()), self.appearance)
+        if self.workspace:
+            self.workspace.repaint_in_theme()
+
+    def new_project(self) -> None:
+        kinds = {"DCRI Desktop project": SUFFIX}
+        if path := self._files.to_save("New project", "Deviations", kinds, may_replace=False):
+            self._open(lambda _: Project.create(path, self._actor, Settings()))
+
+    def choose_project(self) -> None:
+        for path in self._files.to_open("Open a project", "DCRI Desktop projects", [SUFFIX]):
+            self.open_project(path)
+
+    def open_project(self, path: Path) -> None:
+        self._open(lambda progress: Project.open(path, self._actor, progress), path)
+
+    def open_example(self) -> None:
+        from dcri_desktop.services.example import EXAMPLE_NAME, example_in
+
+        folder, actor = self.preferences.folder, self._actor
+        self._open(lambda _: Project.open(example_in(folder, actor), actor), folder / EXAMPLE_NAME)
+
+    def _open(self, opener: Callable[[Progress], Project], path: Path | None = None) -> None:
+        """The project on show stays until the new one has opened."""
+        from dcri_desktop.services.drafts import load_draft
+
+        if self._opening or any(task.topic == "open" for task in self.tasks.pending):
+            return
+        on_show = self.workspace and self.workspace.session.project.path
+        if path and on_show and path.resolve() == on_show.resolve():
+            self.close_project()  # or it would find its own lock
+
+        def work(progress: Progress) -> "Draft | None":
+            self._opening.append(opener(progress))
+            return load_draft(self._opening[0])
+
+        def failed(error: Exception) -> None:
+            self._abandon_opening()
+            self._tell(str(error))
+
+        self.tasks.start(Lane.FILE, work, self._show_project, failed, topic="open")
+
+    def _abandon_opening(self) -> None:
+        while self._opening:
+            self._opening.pop().close()
+
+    def _show_project(self, draft: "Draft | None") -> None:
+        from dcri_desktop.ui.session import Session
+        from dcri_desktop.ui.workspace import Workspace
+
+        project = self._opening.pop()
+        path = cast(Path, project.path)
+        self.close_project()
+        session = Session(project, draft, self.tasks)
+        self.workspace = Workspace(session, path.stem, self.preferences)
+        session.setParent(self.workspace)
+        session.changed.connect(self._follow_session)
+        session.announced.connect(self._announce)
+        self._pages.addWidget(self.workspace)
+        self._pages.setCurrentWidget(self.workspace)
+        self.preferences.remember(path)
+        self.setWindowTitle(f"{path.stem} – {NAME}")
+        self._follow_session()
+
+    def close_project(self) -> None:
+        if workspace := self.workspace:
+            self.workspace = None
+            for dialog in workspace.findChildren(QDialog):
+                dialog.reject()
+            workspace.remember_layout()
+            workspace.session.close()
+            self._pages.removeWidget(workspace)
+            workspace.deleteLater()
+        self.setWindowTitle(NAME)
+        self.start_screen.show_recent(self.preferences.recent)
+        self.menus.follow(None)
+        self.status.message.setText("")
+        self.status.show_model_note("")
+
+    def _follow_session(self) -> None:
+        if self.workspace:
+            self.menus.follow(self.workspace.session.state.trail)
+            self.status.show_model_note(self.workspace.session.model_note)
+
+    def _announce(self, outcome: Outcome) -> None:
+        self.status.message.setText(outcome.summary)
+
+    def _tell(self, message: str) -> None:
+        shown = [box.text() for box in self.findChildren(QMessageBox) if box.isVisible()]
+        if message and message not in shown:
+            tell(self, message)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        paths = dropped_paths(event)
+        if paths and (self.workspace or paths[0].suffix.lower() == SUFFIX):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = dropped_paths(event)
+        if paths[0].suffix.lower() == SUFFIX:
+            self.open_project(paths[0])
+        elif self.workspace:
+            self.workspace.flows.take_dropped(paths)
+        event.acceptProposedAction()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.preferences.set_layout("window", self.saveGeometry())
+        self.close_project()
+        self.tasks.finish()
+        self._abandon_opening()
+        # If a last change could not be stored, stay open to say so.
+        shown = len(self.findChildren(QMessageBox))
+        QCoreApplication.sendPostedEvents(self.tasks, QEvent.Type.MetaCall)
+        if len(self.findChildren(QMessageBox)) > shown:
+            event.ignore()
+        else:
+            self.tasks.shut_down()

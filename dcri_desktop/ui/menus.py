@@ -1,0 +1,103 @@
+"""The menu bar."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from dcri_desktop import __version__
+from dcri_desktop.domain.trail import Trail
+from dcri_desktop.ui.dialogs.messages import tell
+from dcri_desktop.ui.navigation import Place
+from dcri_desktop.ui.theme import APPEARANCES
+from dcri_desktop.ui.widgets.basics import literal, shortened
+
+if TYPE_CHECKING:
+    from dcri_desktop.ui.main_window import MainWindow
+    from dcri_desktop.ui.workspace import Workspace
+
+_Key = QKeySequence.StandardKey
+_ABOUT = (
+    f"DCRI Desktop {__version__}\n\nLabels deviation reports from their SOPs, on this computer "
+    "alone. Its labels are advice: your quality system stays the system of record."
+)
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
+        self._needing_project: list[QAction] = []
+        bar = window.menuBar()
+
+        file = bar.addMenu("&File")
+        file.addAction("&New project…", QKeySequence(_Key.New), window.new_project)
+        file.addAction("&Open…", QKeySequence(_Key.Open), window.choose_project)
+        self._recent = file.addMenu("Open &recent")
+        self._recent.aboutToShow.connect(self._list_recent)
+        file.addAction("Open the e&xample", window.open_example)
+        file.addSeparator()
+        self._add(file, "&Import reports…", "Ctrl+I", lambda w: w.flows.import_reports())
+        self._add(
+            file, "Add a &folder of references…", "", lambda w: w.flows.add_reference_folder()
+        )
+        self._add(file, "Import &labels…", "", lambda w: w.flows.import_labels())
+        self._add(file, "&Export…", "Ctrl+E", lambda w: w.flows.export_results())
+        file.addSeparator()
+        self._add(file, "&Close project", _Key.Close, lambda _: window.close_project())
+        file.addAction("&Quit", QKeySequence("Ctrl+Q"), window.close)
+
+        edit = bar.addMenu("&Edit")
+        self.undo = self._add(edit, "&Undo", _Key.Undo, lambda w: w.flows.undo())
+        self.redo = self._add(edit, "&Redo", _Key.Redo, lambda w: w.flows.redo())
+        edit.addSeparator()
+        self._add(edit, "&Find", _Key.Find, lambda w: w.focus_search())
+        self._add(edit, "Project &settings…", "Ctrl+,", lambda w: w.flows.edit_settings())
+
+        view = bar.addMenu("&View")
+        for number, place in enumerate(Place, start=1):
+            self._add(view, place, f"Ctrl+{number}", partial(_go, place))
+        view.addSeparator()
+        looks, group = view.addMenu("&Appearance"), QActionGroup(window)
+        for name in APPEARANCES:
+            action = looks.addAction(name, partial(window.set_appearance, name))
+            action.setCheckable(True)
+            action.setChecked(name == window.appearance)
+            group.addAction(action)
+
+        bar.addMenu("&Help").addAction("&About DCRI Desktop", partial(tell, window, _ABOUT))
+
+    def _add(
+        self, menu: QMenu, text: str, keys: str | _Key, act: Callable[["Workspace"], object]
+    ) -> QAction:
+        action = menu.addAction(
+            text, lambda: self._window.workspace and act(self._window.workspace)
+        )
+        action.setShortcuts(
+            [QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys)
+        )
+        self._needing_project.append(action)
+        return action
+
+    def follow(self, trail: Trail | None) -> None:
+        """Enables what applies to the open project, or to none."""
+        for action in self._needing_project:
+            action.setEnabled(trail is not None)
+        for action, verb, entry in [
+            (self.undo, "&Undo", trail and trail.to_undo),
+            (self.redo, "&Redo", trail and trail.to_redo),
+        ]:
+            action.setEnabled(bool(entry))
+            action.setText(f"{verb}: {literal(shortened(entry.summary, 60))}" if entry else verb)
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in self._window.preferences.recent:
+            self._recent.addAction(literal(str(path)), partial(self._window.open_project, path))
+        if self._recent.isEmpty():
+            self._recent.addAction("No recent projects").setEnabled(False)
+
+
+def _go(place: Place, workspace: "Workspace") -> None:
+    workspace.go(place)

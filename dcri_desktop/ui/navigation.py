@@ -1,0 +1,20 @@
+"""The places that a link can lead to. Panes know these, and never each other."""
+
+from collections.abc import Callable
+from enum import StrEnum
+
+
+class Place(StrEnum):
+    """In the order of the work."""
+
+    OVERVIEW = "Overview"
+    REPORTS = "Reports"
+    REFERENCES = "References"
+    TERMS = "Terms"
+    REVIEW = "Review"
+    ACCURACY = "Accuracy"
+    AUDIT = "Audit trail"
+
+
+Navigate = Callable[[Place, object], None]
+"""Shows a pane, and in it the thing given, or with None whatever it showed last."""

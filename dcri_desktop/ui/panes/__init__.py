@@ -1,0 +1,1 @@
+"""One package for each item of the sidebar."""

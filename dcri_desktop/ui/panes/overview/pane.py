@@ -1,0 +1,94 @@
+"""Where the project stands, and the one best next step."""
+
+from functools import partial
+
+from dcri_desktop.domain.changes import Change
+from dcri_desktop.domain.settings import METHODS
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.exporting import EXAMPLE_CAVEAT
+from dcri_desktop.services.results import Standing
+from dcri_desktop.services.search import ReportQuery
+from dcri_desktop.ui.dialogs.flows import Flows
+from dcri_desktop.ui.navigation import Navigate, Place
+from dcri_desktop.ui.panes.pane import Pane, Step
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.widgets.basics import Notice, Tile, button, card, column, holding, label, row
+from dcri_desktop.ui.widgets.class_sizes import ClassSizes
+from dcri_desktop.ui.widgets.report_reader import readable_date
+
+
+class OverviewPane(Pane):
+    place = Place.OVERVIEW
+    listens_to = Pane.listens_to | Change.TEST_LABELS
+
+    def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
+        super().__init__(session, flows, go)
+        self.notice = Notice()
+        self.next_title, self.next_text = label(look="title"), label(look="muted", wrap=True)
+        self.next_button = button("", self._take_next_step, "primary")
+        words = column(label("Next step", "small"), self.next_title, self.next_text, gap=3)
+
+        def reports_that_are(*standings: Standing) -> partial[None]:
+            return partial(go, Place.REPORTS, ReportQuery(standings=standings))
+
+        self.reports = Tile("Reports", reports_that_are())
+        self.suggested = Tile("Suggested", reports_that_are(Standing.MEDIUM, Standing.HIGH))
+        self.undecided = Tile("Undecided", reports_that_are(Standing.UNDECIDED))
+        self.confirmed = Tile("Confirmed", reports_that_are(Standing.CONFIRMED))
+        self.sizes = ClassSizes(go)
+        self.sizes.when_empty = "Classes appear here once you add references."
+        sizes = card(label("Reports in each class", "heading"), self.sizes)
+        body = column(
+            self.notice,
+            card(row(words, self.next_button, gap=24, grow=words), margin=18),
+            row(self.reports, self.suggested, self.undecided, self.confirmed),
+            sizes,
+            grow=sizes,
+        )
+        self.export = button("Export…", flows.export_results)
+        self.lay_out(holding(body), self.export)
+
+    def refresh(self) -> None:
+        results, state = self.session.results, self.session.state
+        draft = results.draft
+        self.subtitle.setText(f"{METHODS[draft.method]} · model {draft.id}" if draft else "")
+        caveats = [EXAMPLE_CAVEAT] if state.settings.is_example else []
+        self.notice.say(" ".join([*caveats, *(draft.notices if draft else ())]))
+        self.export.setEnabled(draft is not None)
+
+        step = self._next_step()
+        self.next_title.setText(step.title)
+        self.next_text.setText(step.text)
+        self.next_button.setText(step.button)
+        self.next_button.setVisible(bool(step.button))
+
+        dates = [report.date for report in state.reports if report.date]
+        span = f"{readable_date(min(dates))} – {readable_date(max(dates))}" if dates else ""
+        self.reports.show_figure(f"{len(state.reports):,}", span)
+        high, medium = results.count(Standing.HIGH), results.count(Standing.MEDIUM)
+        self.suggested.show_figure(f"{high + medium:,}", f"{high:,} with high confidence")
+        self.undecided.show_figure(f"{results.count(Standing.UNDECIDED):,}", "waiting for a person")
+        self.confirmed.show_figure(f"{len(state.labels):,}", "by a person")
+        self.sizes.show_results(results)
+
+    def _next_step(self) -> Step:
+        if step := self.step_to_suggestions():
+            return step
+        if undecided := self.session.results.count(Standing.UNDECIDED):
+            return Step(
+                f"Review {counted(undecided, 'undecided report')}",
+                "The least certain come first. Each answer takes one key, and the model learns "
+                "from it.",
+                "Start reviewing",
+                partial(self.go, Place.REVIEW, None),
+            )
+        return Step(
+            "Export the labelled reports",
+            "No report is undecided. The export keeps your own columns and opens in Excel.",
+            "Export…",
+            self.flows.export_results,
+        )
+
+    def _take_next_step(self) -> None:
+        if action := self._next_step().action:
+            action()

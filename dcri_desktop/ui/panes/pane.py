@@ -1,0 +1,140 @@
+"""What all panes share: a title row, an empty state, and refreshing only while in view."""
+
+from collections.abc import Callable
+from typing import ClassVar, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
+
+from dcri_desktop.domain.changes import MODEL_INPUTS, Change
+from dcri_desktop.ui.dialogs.flows import Flows
+from dcri_desktop.ui.navigation import Navigate, Place
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    Item,
+    button,
+    card,
+    column,
+    label,
+    row,
+)
+
+
+class Step(NamedTuple):
+    """Something for the user to do, or to wait for."""
+
+    title: str
+    text: str
+    button: str = ""
+    action: Callable[[], object] | None = None
+
+
+class Pane(QWidget):
+    place: ClassVar[Place]
+    listens_to: ClassVar[Change] = MODEL_INPUTS | Change.SUGGESTIONS
+
+    def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
+        super().__init__()
+        self.session, self.flows, self.go = session, flows, go
+        self.subtitle = ElidedLabel(look="muted")
+        self.search: QLineEdit | None = None  # what Find moves to
+        self._is_stale = True
+        self._step: Step | None = None
+        self._step_title, self._step_text = label(look="title"), label(look="muted", wrap=True)
+        self._step_button = button("", self._take_step, "primary")
+        self._pages = QStackedWidget()
+        session.changed.connect(self._note_change)
+
+    def lay_out(self, body: QWidget, *tools: Item) -> None:
+        self._step_text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._step_text.setFixedWidth(460)
+        centred = (self._step_title, self._step_text, self._step_button)
+        self._pages.addWidget(body)
+        self._pages.addWidget(
+            card(STRETCH, *(row(STRETCH, part, STRETCH) for part in centred), STRETCH, gap=12)
+        )
+        title = label(self.place, "title")
+        title.setMinimumHeight(34)
+        top = row(title, self.subtitle, *tools, grow=self.subtitle)
+        self.setLayout(column(top, self._pages, grow=self._pages))
+
+    def empty_state(self) -> Step | None:
+        """What to show instead of the pane, when it has nothing to show."""
+        return None
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def reveal(self, item: object) -> None:
+        """Shows the thing that a link points to."""
+
+    def step_to_suggestions(self) -> Step | None:
+        """The empty state of every pane that needs a model."""
+        session, state = self.session, self.session.state
+        if session.results.draft:
+            return None
+        if not state.reports:
+            return Step(
+                "Import your reports",
+                "Choose the export from your quality system, or drop it on this window. "
+                "You will see a preview before anything is imported.",
+                "Import reports…",
+                self.flows.import_reports,
+            )
+        if session.is_fitting:
+            return Step("Labelling the reports…", "You can go on working while this runs.")
+        if session.is_paused:
+            text = "You cancelled it. It starts again by itself when the project changes."
+            return Step("Labelling is paused", text, "Label the reports", session.classify)
+        if not state.classes:
+            return Step(
+                "Add a reference for each class",
+                "Choose a folder with one SOP, or one subfolder, for each class, named after the "
+                "class. Labelling then starts by itself.",
+                "Add a folder of references…",
+                self.flows.add_reference_folder,
+            )
+        return Step(
+            "The reports cannot be labelled yet",
+            session.obstacle,
+            "Open References",
+            lambda: self.go(Place.REFERENCES, None),
+        )
+
+    def splitters(self) -> list[QSplitter]:
+        return self.findChildren(QSplitter)
+
+    def _note_change(self, changes: Change) -> None:
+        if changes & self.listens_to:
+            self._is_stale = True
+            if self.isVisible():
+                self._catch_up()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if not self._is_stale:
+            return
+        self._is_stale = False
+        self._step = self.empty_state()
+        self._pages.setCurrentIndex(int(self._step is not None))
+        if self._step:
+            self.subtitle.setText("")
+            self._step_title.setText(self._step.title)
+            self._step_text.setText(self._step.text)
+            self._step_button.setText(self._step.button)
+            self._step_button.setVisible(bool(self._step.button))
+        else:
+            self.refresh()
+
+    @property
+    def is_empty(self) -> bool:
+        return self._step is not None
+
+    def _take_step(self) -> None:
+        if self._step and self._step.action:
+            self._step.action()

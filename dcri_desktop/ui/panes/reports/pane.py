@@ -1,0 +1,192 @@
+"""Every report: a table to search, filter and sort, beside a reader."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from dcri_desktop.domain.records import Origin
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.labels import set_labels
+from dcri_desktop.services.results import UNLABELLED, Ints, Results, Standing
+from dcri_desktop.services.search import FIXED_COLUMNS, ReportQuery, Selection, find_reports
+from dcri_desktop.ui.dialogs.flows import Flows
+from dcri_desktop.ui.navigation import Navigate, Place
+from dcri_desktop.ui.panes.pane import Pane, Step
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.tables.cells import Cell, class_cell
+from dcri_desktop.ui.tables.views import CellTable
+from dcri_desktop.ui.tasks import Lane
+from dcri_desktop.ui.widgets.basics import (
+    Choice,
+    ElidedLabel,
+    Notice,
+    button,
+    card,
+    column,
+    holding,
+    literal,
+    row,
+    search_box,
+    side_by_side,
+)
+from dcri_desktop.ui.widgets.report_reader import ReportReader, readable_date
+
+_STANDINGS = [
+    ("Any status", ()),
+    ("Undecided", (Standing.UNDECIDED,)),
+    ("Suggested", (Standing.MEDIUM, Standing.HIGH)),
+    ("Medium confidence", (Standing.MEDIUM,)),
+    ("High confidence", (Standing.HIGH,)),
+    ("Confirmed", (Standing.CONFIRMED,)),
+]
+
+
+class ReportsPane(Pane):
+    place = Place.REPORTS
+
+    def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
+        super().__init__(session, flows, go)
+        self._shown = session.results  # what `_rows` refer to
+        self._rows: Ints = np.empty(0, np.int64)
+        self._selection: Selection | None = None
+        self.search = self.search_box = search_box("Search the reports", self._find)
+        self.class_filter = Choice("Class", self._find)
+        self.standing_filter = Choice("Status", self._find, _STANDINGS)
+        self.selection_notice = Notice(
+            button("Show all", partial(self.reveal, ReportQuery()), "link")
+        )
+
+        self.table = CellTable("Reports", sortable=True)
+        self.table.setSelectionMode(self.table.SelectionMode.ExtendedSelection)
+        self.table.sort_column = 0
+        self.table.when_empty = "No report matches. Clear the search or the filters."
+        self.table.sort_changed.connect(self._find)
+        self.table.selection_changed.connect(self._read_selected)
+
+        self.reader = ReportReader("Report", session, go)
+        self.standing = ElidedLabel(look="muted")
+        self.set_class = QPushButton("Set class")
+        self.set_class.setProperty("look", "menu")
+        self.set_class.setMenu(QMenu(self.set_class))
+        self.set_class.menu().aboutToShow.connect(self._offer_classes)
+        self.table.opened.connect(self.set_class.showMenu)
+
+        filters = row(
+            self.search_box, self.class_filter, self.standing_filter, grow=self.search_box
+        )
+        table = card(self.table, margin=6)
+        reader = card(row(self.standing, self.set_class, grow=self.standing), self.reader)
+        left = holding(column(filters, self.selection_notice, table, grow=table))
+        self.lay_out(
+            side_by_side("reports", (left, 690), (reader, 370)),
+            button("Export…", flows.export_results),
+            button("Import reports…", flows.import_reports, "primary"),
+        )
+
+    def empty_state(self) -> Step | None:
+        return None if self.session.state.reports else self.step_to_suggestions()
+
+    def refresh(self) -> None:
+        classes = self.session.state.classes
+        self.class_filter.offer([("All classes", None), *((c.name, c.id) for c in classes)])
+        self._find()
+
+    def reveal(self, item: object) -> None:
+        if isinstance(item, Selection):
+            item = ReportQuery(selection=item)
+        if isinstance(item, ReportQuery):
+            self._selection = item.selection
+            self.class_filter.show_value(item.class_id)
+            self.standing_filter.show_value(item.standings)
+            self.search_box.setText(item.search)
+            self._find()
+
+    def _find(self) -> None:
+        results = self.session.results
+        columns = len(FIXED_COLUMNS) + len(results.state.reports.field_names)
+        if (self.table.sort_column or 0) >= columns:  # an undo took the column away
+            self.table.sort_column = 0
+        query = ReportQuery(
+            self.search_box.text(),
+            self.class_filter.value,
+            self.standing_filter.value,
+            self._selection,
+            self.table.sort_column or 0,
+            self.table.descending,
+        )
+        self.selection_notice.say(self._selection.caption if self._selection else "")
+        work = partial(find_reports, results, query)
+        self.session.tasks.start(Lane.VIEW, work, partial(self._show, results), topic="reports")
+
+    def _show(self, results: Results, rows: Ints) -> None:
+        reports = results.state.reports
+        kept = [reports.row_of.get(key, -1) for key in self.selected_keys()]
+        was_at = max(self.table.currentIndex().row(), 0)
+        self.table.clearSelection()
+        self._shown, self._rows = results, rows
+        headers = [Cell(name) for name in (*FIXED_COLUMNS, *reports.field_names)]
+        stretch = FIXED_COLUMNS.index("Report")
+        self.table.fill(headers, len(rows), partial(_cell, results, rows), stretch)
+        places = np.flatnonzero(np.isin(rows, kept)).tolist()
+        self.table.select_rows(places or ([min(was_at, len(rows) - 1)] if len(rows) else []))
+        total = counted(len(reports), "report")
+        self.subtitle.setText(total if len(rows) == len(reports) else f"{len(rows):,} of {total}")
+        self._read_selected()
+
+    def selected_keys(self) -> list[str]:
+        reports = self._shown.state.reports.items
+        return [reports[row].key for row in self._rows[self.table.selected_rows()].tolist()]
+
+    def _read_selected(self) -> None:
+        results, places = self._shown, self.table.selected_rows()
+        self.set_class.setEnabled(bool(places and results.state.classes))
+        if len(places) != 1:
+            self.standing.setText(f"{counted(len(places), 'report')} selected" if places else "")
+            self.reader.show_message("Set class gives them all one class." if places else "")
+            return
+        report_row = int(self._rows[places[0]])
+        self.standing.setText(_standing_in_words(results, report_row))
+        self.reader.show_report(results, report_row)
+
+    def _offer_classes(self) -> None:
+        menu = self.set_class.menu()
+        menu.clear()
+        for report_class in self.session.state.classes:
+            menu.addAction(literal(report_class.name), partial(self._label, report_class.id))
+        menu.addSeparator()
+        menu.addAction("Clear the confirmed label", partial(self._label, None))
+
+    def _label(self, class_id: str | None) -> None:
+        keys = self.selected_keys()
+        self.session.do(lambda project, _: set_labels(project, keys, class_id, Origin.REPORTS))
+
+
+def _cell(results: Results, rows: Ints, place: int, column: int) -> Cell:
+    report_row = rows[place]
+    report, label = results.state.reports[report_row], results.labels[report_row]
+    if column >= len(FIXED_COLUMNS):
+        name = results.state.reports.field_names[column - len(FIXED_COLUMNS)]
+        return Cell(report.fields.get(name, ""), muted=True)
+    match FIXED_COLUMNS[column]:
+        case "Id":
+            return Cell(report.key)
+        case "Date":
+            return Cell(readable_date(report.date), muted=True)
+        case "Report":
+            return Cell(report.title)
+        case "Class":
+            return Cell() if label == UNLABELLED else class_cell(results.state.classes[label])
+    standing = Standing(results.standing[report_row])
+    return Cell(standing.text, muted=standing not in (Standing.CONFIRMED, Standing.UNDECIDED))
+
+
+def _standing_in_words(results: Results, report_row: int) -> str:
+    state, standing = results.state, Standing(results.standing[report_row])
+    name = results.class_name(results.labels[report_row])
+    if standing == Standing.CONFIRMED:
+        entry = state.trail.entry(state.labels[state.reports[report_row].key].entry)
+        return f"{name}: confirmed by {entry.user}, {readable_date(entry.at)}"
+    if standing == Standing.UNDECIDED:
+        return f"Undecided, leaning to {name}"
+    return f"Suggested: {name}" if name else standing.text

@@ -1,0 +1,1 @@
+"""Tables and lists as views of arrays: no item for each cell."""

@@ -1,0 +1,282 @@
+"""The table and the list that every pane uses."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from dcri_desktop.ui.tables import painting
+from dcri_desktop.ui.tables.cells import Cell, CellModel, Index
+from dcri_desktop.ui.theme import colours, scaled
+from dcri_desktop.ui.widgets.basics import ENTER_KEYS
+
+_SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
+_Select = QItemSelectionModel.SelectionFlag
+_ROWS_MEASURED = 30
+_WIDEST_COLUMN = 240
+_NARROWEST_IN_MATRIX = 58
+
+
+class _Header(QHeaderView):
+    def __init__(self, table: "CellTable") -> None:
+        super().__init__(Qt.Orientation.Horizontal, table)
+        self._table = table
+        self.setMinimumSectionSize(36)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 16)
+
+    def paintSection(self, painter: QPainter, area: QRect, column: int) -> None:
+        cell = self._table.cells.headers[column]._replace(bold=True)
+        if column == self._table.sort_column:
+            cell = cell._replace(text=f"{cell.text} {'↓' if self._table.descending else '↑'}")
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painting.paint_in_table(painter, area, cell, scaled(self.font(), 0.92))
+        painter.fillRect(area.adjusted(0, area.height() - 1, 0, 0), QColor(colours().border))
+
+
+class _TableDelegate(QStyledItemDelegate):
+    def __init__(self, table: "CellTable") -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        theme, area = colours(), option.rect
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        cell = self._table.cells.cell(index.row(), index.column())
+        if option.state & _SELECTED and not cell.heat:
+            painter.fillRect(area, QColor(theme.soft))
+        painting.paint_in_table(painter, area, cell, option.font)
+        top, bottom = (
+            area.adjusted(0, 0, 0, 1 - area.height()),
+            area.adjusted(0, area.height() - 1, 0, 0),
+        )
+        if option.state & _SELECTED and self._table.hasFocus():
+            painter.fillRect(top, QColor(theme.accent))
+            painter.fillRect(bottom, QColor(theme.accent))
+        else:
+            painter.fillRect(bottom, QColor(theme.track))
+
+
+class CellTable(QTableView):
+    """Its owner does the sorting: the table only says which column was asked for."""
+
+    sort_changed = Signal()
+    selection_changed = Signal()
+    opened = Signal(int, int)  # row and column, by Enter or by a click
+
+    def __init__(self, name: str, *, sortable: bool = False, links: bool = False) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.cells = CellModel(self)
+        self.sort_column: int | None = None
+        self.descending = False
+        self.when_empty = ""
+        self._stretched: int | None = None
+        self._least_stretch = 0
+        self.setAccessibleName(name)
+        self.setHorizontalHeader(_Header(self))
+        self.setModel(self.cells)
+        self.setItemDelegate(_TableDelegate(self))
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 16)
+        self.horizontalHeader().setSectionsClickable(sortable)
+        if sortable:
+            self.horizontalHeader().sectionPressed.disconnect()  # it would select every row
+            self.horizontalHeader().sectionClicked.connect(self.sort_by)
+        opening = self.clicked if links else self.doubleClicked
+        opening.connect(lambda index: self.opened.emit(index.row(), index.column()))
+        if links:
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.selectionModel().selectionChanged.connect(self.selection_changed)
+
+    def fill(
+        self,
+        headers: Sequence[Cell],
+        rows: int,
+        cell: Callable[[int, int], Cell],
+        stretch: int | None = None,
+    ) -> None:
+        """Column `stretch` takes the spare width. Widths stay while the headers do."""
+        is_new = list(headers) != list(self.cells.headers) or not self.cells.rowCount()
+        self.cells.fill(headers, rows, cell)
+        if is_new:
+            for column in range(len(headers)):
+                self.setColumnWidth(column, self._natural_width(column))
+            self._stretched = stretch
+            self._least_stretch = 0 if stretch is None else self.columnWidth(stretch)
+            self._stretch()
+
+    def fill_evenly(
+        self, headers: Sequence[Cell], rows: int, cell: Callable[[int, int], Cell]
+    ) -> None:
+        """For a matrix: the columns after the first share the width, down to a least size."""
+        self.fill(headers, rows, cell)
+        header = self.horizontalHeader()
+        header.setMinimumSectionSize(_NARROWEST_IN_MATRIX)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
+        self.setColumnWidth(0, min(self._natural_width(0), 170))
+
+    def _natural_width(self, column: int) -> int:
+        header = self.cells.headers[column]
+        arrow = " ↓" if self.horizontalHeader().sectionsClickable() else ""
+        rows = self.cells.rowCount()
+        sample = range(0, rows, max(rows // _ROWS_MEASURED, 1))
+        measured = [(self.fontMetrics(), self.cells.cell(row, column)) for row in sample]
+        bold = QFontMetrics(scaled(self.font(), 0.92, bold=True))
+        widths = (
+            metrics.horizontalAdvance(cell.text[:60]) + (cell.dot is not None) * painting.DOT_WIDTH
+            for metrics, cell in [*measured, (bold, header._replace(text=header.text + arrow))]
+        )
+        return min(max(widths) + 2 * painting.PADDING + 3, _WIDEST_COLUMN)
+
+    def _stretch(self) -> None:
+        if self._stretched is not None:
+            others = self.horizontalHeader().length() - self.columnWidth(self._stretched)
+            width = max(self.viewport().width() - others, self._least_stretch)
+            self.setColumnWidth(self._stretched, width)
+
+    def height_for(self, rows: int) -> int:
+        header = self.horizontalHeader().sizeHint().height()
+        return header + rows * self.verticalHeader().defaultSectionSize() + 12
+
+    def sort_by(self, column: int) -> None:
+        is_number = self.cells.headers[column].right
+        self.descending = not self.descending if column == self.sort_column else is_number
+        self.sort_column = column
+        self.horizontalHeader().viewport().update()
+        self.sort_changed.emit()
+
+    def selected_rows(self) -> list[int]:
+        ranges = self.selectionModel().selection().toList()
+        return sorted({row for part in ranges for row in range(part.top(), part.bottom() + 1)})
+
+    def select_rows(self, rows: Sequence[int]) -> None:
+        """`rows` are in rising order. The first becomes the current one."""
+        selection, last_column = QItemSelection(), self.cells.columnCount() - 1
+        starts = [at for at, row in enumerate(rows) if not at or rows[at - 1] != row - 1]
+        for start, end in zip(starts, [*starts[1:], len(rows)], strict=False):
+            selection.select(
+                self.cells.index(rows[start], 0), self.cells.index(rows[end - 1], last_column)
+            )
+        if rows:
+            sideways = self.horizontalScrollBar().value()
+            self.selectionModel().setCurrentIndex(self.cells.index(rows[0], 0), _Select.NoUpdate)
+            self.horizontalScrollBar().setValue(sideways)
+        self.selectionModel().select(selection, _Select.ClearAndSelect)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._stretch()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        _paint_if_empty(self, self.when_empty)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        current = self.currentIndex()
+        if event.key() in ENTER_KEYS and current.isValid():
+            self.opened.emit(current.row(), current.column())
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Off: Qt would ask for every row's text."""
+
+
+class _ListDelegate(QStyledItemDelegate):
+    def __init__(self, view: "CellList") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        cell = self._view.cells.cell(index.row(), 0)
+        height = painting.list_row_height(
+            option.fontMetrics.height(),
+            detail=bool(cell.detail or cell.lead),
+            bar=cell.bar is not None,
+        )
+        return QSize(40, height)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        theme = colours()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if option.state & _SELECTED:
+            painter.setPen(QColor(theme.accent if option.state & _FOCUSED else theme.soft))
+            painter.setBrush(QColor(theme.soft))
+            painter.drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+        cell = self._view.cells.cell(index.row(), 0)
+        painting.paint_in_list(painter, option.rect, cell, option.font)
+
+
+class CellList(QListView):
+    moved = Signal()  # the user chose another row
+    opened = Signal(int)  # by Enter or by a click
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.cells = CellModel(self)
+        self.when_empty = ""
+        self._is_filling = False
+        self.setAccessibleName(name)
+        self.setModel(self.cells)
+        self.setItemDelegate(_ListDelegate(self))
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.clicked.connect(lambda index: self.opened.emit(index.row()))
+        self.selectionModel().currentRowChanged.connect(self._tell_of_move)
+
+    @property
+    def row(self) -> int:
+        return self.currentIndex().row()
+
+    def fill(self, cells: Sequence[Cell], current: int = -1) -> None:
+        self._is_filling = True
+        scrolled, was = self.verticalScrollBar().value(), self.row
+        self.cells.fill([Cell()], len(cells), lambda row, _: cells[row])
+        self.doItemsLayout()
+        self.setCurrentIndex(self.cells.index(current, 0))
+        self.verticalScrollBar().setValue(scrolled)
+        if current != was:
+            self.scrollTo(self.currentIndex())
+        self._is_filling = False
+
+    def step(self, by: int) -> None:
+        row = min(max(self.row + by, 0), self.cells.rowCount() - 1)
+        self.setCurrentIndex(self.cells.index(row, 0))
+
+    def _tell_of_move(self) -> None:
+        if not self._is_filling and self.row >= 0:
+            self.moved.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        _paint_if_empty(self, self.when_empty)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER_KEYS and self.row >= 0:
+            self.opened.emit(self.row)
+        else:
+            super().keyPressEvent(event)
+
+
+def _paint_if_empty(view: QAbstractItemView, text: str) -> None:
+    if text and not view.model().rowCount():
+        with QPainter(view.viewport()) as painter:
+            painter.setPen(QColor(colours().muted))
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(view.viewport().rect().adjusted(16, 0, -16, 0), flags, text)

@@ -1,0 +1,132 @@
+"""Work away from the window's thread. The only module that starts threads."""
+
+import gc
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from dcri_desktop.domain.errors import Cancelled, UserError
+from dcri_desktop.domain.progress import Progress
+
+_Result = TypeVar("_Result")
+
+
+class Lane(Enum):
+    """Each lane is one thread, so its tasks run in order and never wait for another lane's."""
+
+    FILE = auto()  # everything that touches the project file
+    MODEL = auto()
+    VIEW = auto()
+
+
+@dataclass(eq=False)
+class Task:
+    lane: Lane
+    done: Callable[[Any], None]
+    failed: Callable[[UserError | Cancelled], None] | None
+    topic: str
+    step: str = ""
+    share: float = 0.0
+    cancelled: bool = False
+    stale: bool = False
+    started: float = field(default_factory=time.monotonic)
+
+    def report(self, step: str, share: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.step, self.share = step, share
+
+
+class Tasks(QObject):
+    activity_changed = Signal()
+    refused = Signal(str)  # a `UserError` that its task has no handler for
+    _ended = Signal(object, object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.pending: list[Task] = []
+        self._threads = {lane: _thread(lane) for lane in Lane}
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def start(
+        self,
+        lane: Lane,
+        work: Callable[[Progress], _Result],
+        done: Callable[[_Result], None],
+        failed: Callable[[UserError | Cancelled], None] | None = None,
+        topic: str = "",
+    ) -> None:
+        """`done` or `failed` runs on the window's thread. A task replaces any on its topic."""
+        self.drop(topic)
+        task = Task(lane, done, failed, topic)
+        self.pending.append(task)
+        self._threads[lane].submit(self._run, task, work)
+        self.activity_changed.emit()
+
+    def drop(self, topic: str) -> None:
+        """Stops the tasks on a topic and forgets their results."""
+        for task in self.pending:
+            if topic and task.topic == topic:
+                task.cancelled = task.stale = True
+
+    def finish(self) -> None:
+        """Cancels long work and waits. Short commands never ask, so they are all still stored."""
+        for task in self.pending:
+            task.cancelled = True
+            task.stale = True
+        for thread in self._threads.values():
+            thread.submit(int).result()
+
+    def shut_down(self) -> None:
+        """Ends the threads. New ones start if there is more work."""
+        self.finish()
+        for lane, thread in self._threads.items():
+            thread.shutdown()
+            self._threads[lane] = _thread(lane)
+
+    def _run(self, task: Task, work: Callable[[Progress], Any]) -> None:
+        try:
+            if task.stale and task.topic:
+                raise Cancelled
+            self._ended.emit(task, work(task.report), None)
+        except Exception as error:
+            self._ended.emit(task, None, error)
+
+    def _deliver(self, task: Task, result: Any, error: Exception | None) -> None:
+        self.pending.remove(task)
+        try:
+            if error is None:
+                if not task.stale:
+                    task.done(result)
+            elif not isinstance(error, UserError | Cancelled):
+                raise error  # a bug: on to the exception hook
+            elif task.failed and not task.stale:
+                task.failed(error)
+            elif isinstance(error, UserError) and not (task.stale and task.topic):
+                self.refused.emit(str(error))
+        finally:
+            self.activity_changed.emit()
+
+
+def _thread(lane: Lane) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(1, f"dcri-{lane.name}")
+
+
+def collect_garbage_here(owner: QObject) -> None:
+    """Moves garbage collection to this thread: in a worker it could destroy Qt objects there."""
+
+    def collect() -> None:
+        counts, thresholds = gc.get_count(), gc.get_threshold()
+        due = [age for age in range(3) if counts[age] > thresholds[age]]
+        if due:
+            gc.collect(max(due))
+
+    gc.disable()
+    timer = QTimer(owner, interval=1000)
+    timer.timeout.connect(collect)
+    timer.start()

@@ -1,0 +1,237 @@
+"""Small building blocks. Any text given to them is shown as it is, never as markup."""
+
+import html
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from dcri_desktop.ui.theme import GAP
+
+STRETCH = None
+Item = QWidget | QLayout | None
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so make it so and escape it."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text[:600])}</p>" if text else ""
+
+
+def literal(text: str) -> str:
+    """For buttons and menus, where a single & would vanish."""
+    return text.replace("&", "&&")
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
+
+
+def label(text: str = "", look: str = "", *, wrap: bool = False) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("look", look)
+    if wrap:
+        widget.setMinimumWidth(1)  # or one long word would widen the window
+    return widget
+
+
+class ElidedLabel(QLabel):
+    """One line that ends in … where it has no room, and never widens the window."""
+
+    def __init__(self, text: str = "", look: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("look", look)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.split()))
+        self.setToolTip(tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+def button(text: str, clicked: Callable[[], object], look: str = "") -> QPushButton:
+    widget = QPushButton(literal(text), autoDefault=False)
+    widget.setProperty("look", look)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def search_box(prompt: str, changed: Callable[[], object]) -> QLineEdit:
+    box = QLineEdit(placeholderText=prompt, clearButtonEnabled=True)
+    box.setAccessibleName(prompt)
+    box.setMinimumWidth(150)
+    box.textChanged.connect(lambda: changed())
+    return box
+
+
+class Choice(QComboBox):
+    """A drop-down list of captions, each standing for a Python value."""
+
+    def __init__(
+        self,
+        name: str,
+        chosen: Callable[[], object] | None = None,
+        options: Iterable[tuple[str, Any]] = (),
+    ) -> None:
+        super().__init__(maxVisibleItems=16, minimumContentsLength=13)
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._values: list[Any] = []
+        self.offer(options)
+        if chosen:
+            self.currentIndexChanged.connect(lambda: chosen())
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self._values else None
+
+    def offer(self, options: Iterable[tuple[str, Any]]) -> None:
+        kept, offered = self.value, list(options)
+        with QSignalBlocker(self):
+            self.clear()
+            self._values = [value for _, value in offered]
+            self.addItems([caption for caption, _ in offered])
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 520))
+        self.show_value(kept)
+
+    def show_value(self, value: Any) -> None:
+        """Selects a value, or else the first, without calling back."""
+        with QSignalBlocker(self):
+            self.setCurrentIndex(self._values.index(value) if value in self._values else 0)
+
+
+def _filled(layout: QBoxLayout, items: Sequence[Item], gap: int, grow: Item) -> None:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(gap)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, int(item is grow))
+        else:
+            layout.addWidget(item, int(item is grow))
+
+
+def row(*items: Item, gap: int = GAP, grow: Item = None) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _filled(layout, items, gap, grow)
+    return layout
+
+
+def column(*items: Item, gap: int = GAP, grow: Item = None) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _filled(layout, items, gap, grow)
+    return layout
+
+
+def holding(layout: QLayout, margin: int = 0) -> QWidget:
+    widget = QWidget()
+    widget.setProperty("look", "page")
+    layout.setContentsMargins(margin, margin, margin, margin)
+    widget.setLayout(layout)
+    return widget
+
+
+def card(*items: Item, margin: int = 14, gap: int = 8, grow: Item = None) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("look", "card")
+    layout = column(*items, gap=gap, grow=grow)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(holding(layout))
+    return area
+
+
+def side_by_side(name: str, *parts: tuple[QWidget, int]) -> QSplitter:
+    """Widgets with their starting widths. The widest takes spare room; `name` keeps the layout."""
+    splitter = QSplitter(childrenCollapsible=False, handleWidth=GAP)
+    splitter.setObjectName(name)
+    widths = [width for _, width in parts]
+    for place, (widget, width) in enumerate(parts):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(place, int(width == max(widths)))
+    splitter.setSizes(widths)
+    return splitter
+
+
+class Notice(QFrame):
+    """A message in the page, with links after it. Hidden while it has nothing to say."""
+
+    def __init__(self, *links: QWidget) -> None:
+        super().__init__()
+        self.setProperty("look", "notice")
+        self.message = label(wrap=True)
+        layout = row(self.message, *links, grow=self.message)
+        layout.setContentsMargins(12, 8, 12, 8)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.message.setText(text)
+        self.setHidden(not text)
+
+
+class Tile(QFrame):
+    """One figure with its caption. It leads to what is behind the figure."""
+
+    opened = Signal()
+
+    def __init__(self, caption: str, opened: Callable[[], object]) -> None:
+        super().__init__()
+        self.setProperty("look", "tile")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAccessibleName(caption)
+        self.figure, self.detail = ElidedLabel(look="display"), ElidedLabel(look="muted")
+        layout = column(ElidedLabel(caption, "muted"), self.figure, self.detail, gap=2)
+        layout.setContentsMargins(14, 12, 14, 12)
+        self.setLayout(layout)
+        self.opened.connect(opened)
+
+    def show_figure(self, figure: str, detail: str) -> None:
+        self.figure.setText(figure)
+        self.detail.setText(detail)
+        self.setAccessibleDescription(f"{figure}. {detail}")
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.opened.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (*ENTER_KEYS, Qt.Key.Key_Space):
+            self.opened.emit()
+        else:
+            super().keyPressEvent(event)

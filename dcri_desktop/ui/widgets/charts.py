@@ -1,0 +1,176 @@
+"""Bar and line charts whose points lead to the reports behind them."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from dcri_desktop.ui.theme import colours, scaled, tinted
+from dcri_desktop.ui.widgets.basics import ENTER_KEYS, tooltip
+
+_Align = Qt.AlignmentFlag
+
+
+class Point(NamedTuple):
+    name: str
+    value: float
+    description: str
+    interval: tuple[float, float] | None = None
+
+
+def axis_ticks(low: float, high: float, smallest_step: float) -> list[float]:
+    """Up to about five round values that cover the range."""
+    rough = max((high - low) / 4, smallest_step)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
+    first = math.floor(low / step + 1e-9)
+    last = max(math.ceil(high / step - 1e-9), first + 1)
+    return [number * step for number in range(first, last + 1)]
+
+
+class Chart(QWidget):
+    """Axes, hovering and keys. A subclass says how to scale and draw its points."""
+
+    opened = Signal(int)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.points: Sequence[Point] = ()
+        self._current = -1
+        self._ticks = [0.0, 1.0]
+        self.setAccessibleName(name)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumSize(200, 170)
+
+    def show_points(self, points: Sequence[Point]) -> None:
+        self.points, self._current = points, -1
+        self._ticks = self.ticks() if points else [0.0, 1.0]
+        self.setAccessibleDescription(". ".join(point.description for point in points))
+        self.update()
+
+    def ticks(self) -> list[float]:
+        raise NotImplementedError
+
+    def tick_text(self, value: float) -> str:
+        raise NotImplementedError
+
+    def draw_points(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    @property
+    def plot(self) -> QRectF:
+        metrics = self.fontMetrics()
+        left = metrics.horizontalAdvance(self.tick_text(self._ticks[-1])) + 10
+        return QRectF(self.rect()).adjusted(left, metrics.height() / 2, -4, -metrics.height() - 8)
+
+    @property
+    def slot(self) -> float:
+        return self.plot.width() / max(len(self.points), 1)
+
+    def at(self, number: float, value: float) -> QPointF:
+        plot, (low, *_, high) = self.plot, self._ticks
+        height = (value - low) / (high - low) * plot.height()
+        return QPointF(plot.left() + (number + 0.5) * self.slot, plot.bottom() - height)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.draw(painter)
+
+    def draw(self, painter: QPainter) -> None:
+        theme, plot = colours(), self.plot
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(scaled(self.font(), 0.88))
+        if self._current >= 0:
+            left = plot.left() + self._current * self.slot
+            painter.fillRect(QRectF(left, plot.top(), self.slot, plot.height()), QColor(theme.soft))
+        for tick in self._ticks:
+            y = round(self.at(0, tick).y())
+            painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), QColor(theme.track))
+            painter.setPen(QColor(theme.muted))
+            area = QRectF(0, y - 10, plot.left() - 8, 20)
+            painter.drawText(area, _Align.AlignRight | _Align.AlignVCenter, self.tick_text(tick))
+        free_from = 0.0  # a name that would touch the one before it is left out
+        for number, point in enumerate(self.points):
+            width = painter.fontMetrics().horizontalAdvance(point.name)
+            left = min(max(self.at(number, 0).x() - width / 2, 0), self.width() - width)
+            if left >= free_from:
+                painter.drawText(QPointF(left, self.height() - 5), point.name)
+                free_from = left + width + 10
+        self.draw_points(painter)
+
+    def _point_at(self, number: int) -> None:
+        self._current = number if 0 <= number < len(self.points) else -1
+        is_on = self._current >= 0
+        self.setToolTip(tooltip(self.points[number].description) if is_on else "")
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_on else Qt.CursorShape.ArrowCursor)
+        self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._point_at(math.floor((event.position().x() - self.plot.left()) / self.slot))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        if self._current >= 0:
+            self.opened.emit(self._current)
+
+    def focusInEvent(self, event: object) -> None:
+        self._point_at(0)
+
+    def focusOutEvent(self, event: object) -> None:
+        self._point_at(-1)
+
+    def leaveEvent(self, event: object) -> None:
+        self._point_at(-1)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        steps: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+        if event.key() in steps and self.points:
+            self._point_at((self._current + steps[event.key()]) % len(self.points))
+        elif event.key() in ENTER_KEYS and self._current >= 0:
+            self.opened.emit(self._current)
+        else:
+            super().keyPressEvent(event)
+
+
+class CountChart(Chart):
+    def ticks(self) -> list[float]:
+        return axis_ticks(0, max(point.value for point in self.points), 1)
+
+    def tick_text(self, value: float) -> str:
+        return f"{value:,.0f}"
+
+    def draw_points(self, painter: QPainter) -> None:
+        half = QPointF(min(self.slot * 0.35, 24), 0)
+        for number, point in enumerate(self.points):
+            bar = QRectF(self.at(number, point.value) - half, self.at(number, 0) + half)
+            painter.fillRect(bar, QColor(colours().accent))
+
+
+class ShareChart(Chart):
+    """A line of shares from 0 to 1, in the band of their intervals."""
+
+    def ticks(self) -> list[float]:
+        ends = [end for point in self.points for end in point.interval or [point.value]]
+        return axis_ticks(min(*ends, 0.99), max(ends), 0.01)
+
+    def tick_text(self, value: float) -> str:
+        return f"{value:.0%}"
+
+    def draw_points(self, painter: QPainter) -> None:
+        accent = QColor(colours().accent)
+        spans = [(n, point.interval) for n, point in enumerate(self.points) if point.interval]
+        outline = [self.at(n, low) for n, (low, _) in spans]
+        outline += [self.at(n, high) for n, (_, high) in reversed(spans)]
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tinted(accent, 0.15))
+        painter.drawPolygon(QPolygonF(outline))
+        line = [self.at(number, point.value) for number, point in enumerate(self.points)]
+        painter.setPen(QPen(accent, 2.2))
+        painter.setBrush(accent)
+        painter.drawPolyline(QPolygonF(line))
+        for spot in line:
+            painter.drawEllipse(spot, 2.5, 2.5)

@@ -1,0 +1,107 @@
+"""A page of text, written piece by piece so that users' words are never read as markup."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import (
+    QColor,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextFrameFormat,
+    QTextLength,
+    QTextTableCellFormat,
+    QTextTableFormat,
+)
+from PySide6.QtWidgets import QTextBrowser
+
+from dcri_desktop.ui.theme import class_colour, colours, scaled, tinted
+
+_PROPORTIONAL = QTextBlockFormat.LineHeightTypes.ProportionalHeight.value
+
+
+class Prose(QTextBrowser):
+    def __init__(self, name: str) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName(name)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document().setUndoRedoEnabled(False)
+        self._links: list[Callable[[], object]] = []
+        self._cursor = QTextCursor(self.document())
+        self._is_fresh = True
+        self.anchorClicked.connect(self._follow)
+
+    def start_over(self) -> None:
+        self.document().clear()
+        self._links.clear()
+        self._cursor = QTextCursor(self.document())
+        self._is_fresh = True
+
+    def paragraph(self, text: str = "", look: str = "", *, space: int = 6) -> None:
+        """Starts a paragraph, `space` pixels under the one before."""
+        block = QTextBlockFormat()
+        block.setLineHeight(135 if look == "body" else 115, _PROPORTIONAL)
+        if self._is_fresh:
+            self._cursor.setBlockFormat(block)
+        else:
+            block.setTopMargin(space)
+            self._cursor.insertBlock(block, QTextCharFormat())
+        self._is_fresh = False
+        self.add(text, look)
+
+    def heading(self, text: str) -> None:
+        self.paragraph(text, "heading", space=18)
+
+    def add(
+        self,
+        text: str,
+        look: str = "",
+        *,
+        link: Callable[[], object] | None = None,
+        fill: int | None = None,
+        underline: int | None = None,
+    ) -> None:
+        """Continues the paragraph. `fill` and `underline` are class colours."""
+        theme, style = colours(), QTextCharFormat()
+        size = {"title": 1.25, "body": 1.08, "small": 0.9}.get(look, 1.0)
+        style.setFont(scaled(self.font(), size, bold=look in ("title", "heading")))
+        style.setForeground(QColor(theme.muted if look in ("muted", "small") else theme.text))
+        if fill is not None:
+            style.setBackground(tinted(class_colour(fill), 0.28))
+        if underline is not None:
+            style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
+            style.setUnderlineColor(class_colour(underline))
+        if link:
+            style.setAnchor(True)
+            style.setAnchorHref(f"link:{len(self._links)}")
+            self._links.append(link)
+            if fill is None and underline is None:
+                style.setForeground(QColor(theme.accent))
+        self._cursor.insertText(text.replace("\n", "\u2028"), style)
+
+    def dot(self, colour: int) -> None:
+        style = QTextCharFormat()
+        style.setForeground(class_colour(colour))
+        self._cursor.insertText("● ", style)
+
+    @contextmanager
+    def quotation(self, colour: int) -> Iterator[None]:
+        """What is written inside stands beside a rule in a class's colour."""
+        frame = QTextTableFormat()
+        frame.setBorder(0)
+        frame.setTopMargin(6)
+        frame.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+        rule = QTextTableCellFormat()
+        rule.setLeftBorder(3)
+        rule.setLeftBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+        rule.setLeftBorderBrush(class_colour(colour))
+        rule.setLeftPadding(12)
+        self._cursor.insertTable(1, 1, frame).cellAt(0, 0).setFormat(rule)
+        self._is_fresh = True
+        yield
+        self._cursor.movePosition(QTextCursor.MoveOperation.End)
+        self._is_fresh = False
+
+    def _follow(self, url: QUrl) -> None:
+        self._links[int(url.path())]()

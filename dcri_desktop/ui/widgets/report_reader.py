@@ -1,0 +1,127 @@
+"""Shows one report, with the evidence for its suggested class."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QDate, QLocale, Qt
+
+from dcri_desktop.domain.records import Report
+from dcri_desktop.services.evidence import Evidence, ReferencePassage, closest_passage, explain
+from dcri_desktop.services.results import Results
+from dcri_desktop.ui.navigation import Navigate, Place
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.tasks import Lane
+from dcri_desktop.ui.widgets.basics import shortened
+from dcri_desktop.ui.widgets.prose import Prose
+
+_SHOWN_AT_FIRST = 12_000  # characters; laying out more would hold up the next key
+_LONGEST_TITLE = 140
+_PARAGRAPH = re.compile(r"\S(?:.|\n(?![ \t]*\n))*")
+
+
+def readable_date(iso: str) -> str:
+    """With the month as a word, which no country misreads."""
+    return QLocale.c().toString(QDate.fromString(iso[:10], Qt.DateFormat.ISODate), "d MMM yyyy")
+
+
+class ReportReader(Prose):
+    def __init__(self, name: str, session: Session, go: Navigate) -> None:
+        super().__init__(name)
+        self._session, self._go = session, go
+        self._topic = f"passage for {name}"
+
+    def show_message(self, text: str) -> None:
+        self._session.tasks.drop(self._topic)
+        self.start_over()
+        self.paragraph(text, "muted")
+
+    def show_report(self, results: Results, row: int, *, whole: bool = False) -> Evidence | None:
+        report, evidence = results.state.reports[row], explain(results, row)
+        self._session.tasks.drop(self._topic)
+        self.start_over()
+        short_fields = [value for value in report.fields.values() if len(value) <= 30][:3]
+        facts = [report.key, readable_date(report.date), *short_fields]
+        self.paragraph(" · ".join(filter(None, facts)), "muted")
+        self._write_text(results, report.text if whole else report.text[:_SHOWN_AT_FIRST], evidence)
+        if not whole and len(report.text) > _SHOWN_AT_FIRST:
+            self.paragraph()
+            everything = partial(self.show_report, results, row, whole=True)
+            self.add(f"Show all {len(report.text):,} characters", link=everything)
+        if evidence is None:
+            self._write_rest(results, report, None, None)
+        else:
+            self._write_reasons(results, evidence)
+            self._session.tasks.start(
+                Lane.VIEW,
+                lambda _: closest_passage(results, row, evidence.suggested),
+                partial(self._write_rest, results, report, evidence),
+                topic=self._topic,
+            )
+        self.verticalScrollBar().setValue(0)
+        return evidence
+
+    def _write_text(self, results: Results, text: str, evidence: Evidence | None) -> None:
+        paragraphs = [match.span() for match in _PARAGRAPH.finditer(text)]
+        if not paragraphs:
+            self.paragraph("This report has no text.", "muted")
+        marks = evidence.marks if evidence else ()
+        for number, (start, end) in enumerate(paragraphs):
+            is_title = not number and len(paragraphs) > 1 and end - start <= _LONGEST_TITLE
+            look = "title" if is_title else "body"
+            self.paragraph(look=look, space=8)
+            for mark in marks:
+                if evidence and start <= mark.start and mark.end <= end:
+                    self.add(text[start : mark.start], look)
+                    write = self._marker(results, evidence, for_suggested=mark.for_suggested)
+                    write(text[mark.start : mark.end], look, link=self._term_link(mark.term))
+                    start = mark.end
+            self.add(text[start:end], look)
+
+    def _marker(
+        self, results: Results, evidence: Evidence, *, for_suggested: bool
+    ) -> Callable[..., None]:
+        classes = results.state.classes
+        if for_suggested:
+            return partial(self.add, fill=classes[evidence.suggested].colour)
+        return partial(self.add, underline=classes[evidence.runner_up].colour)
+
+    def _term_link(self, term: str) -> Callable[[], None]:
+        return partial(self._go, Place.TERMS, term)
+
+    def _write_reasons(self, results: Results, evidence: Evidence) -> None:
+        suggested = results.class_name(evidence.suggested)
+        runner_up = results.class_name(evidence.runner_up)
+        if not evidence.words_for and not evidence.words_against:
+            self.heading("No evidence")
+            self.paragraph("No word in this report points to a class.", "muted")
+            return
+        self.heading(f"Why {suggested}, not {runner_up}?")
+        for name, words, is_suggested in [
+            (suggested, evidence.words_for, True),
+            (runner_up, evidence.words_against, False),
+        ]:
+            self.paragraph(space=4)
+            self._marker(results, evidence, for_suggested=is_suggested)(f"For {name}")
+            self.add(f"  {', '.join(words) or 'no word'}", "muted")
+
+    def _write_rest(
+        self,
+        results: Results,
+        report: Report,
+        evidence: Evidence | None,
+        passage: ReferencePassage | None,
+    ) -> None:
+        if evidence and evidence.words_for and passage:
+            owner = results.state.classes[evidence.suggested]
+            self.heading("Closest passage of the reference")
+            with self.quotation(owner.colour):
+                self.paragraph()
+                source = " · ".join(filter(None, (passage.document, passage.heading)))
+                self.add(source, link=partial(self._go, Place.REFERENCES, (owner.id, passage)))
+                self.paragraph(passage.text, space=2)
+        if report.fields:
+            self.heading("Other columns")
+            for name, value in report.fields.items():
+                self.paragraph(f"{name}  ", "muted", space=2)
+                self.add(shortened(value, 2000))

@@ -1,0 +1,137 @@
+"""An open project: the sidebar and its panes."""
+
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+
+from dcri_desktop.domain.changes import EVERYTHING
+from dcri_desktop.services.project import Outcome
+from dcri_desktop.services.results import Standing
+from dcri_desktop.ui.dialogs.files import FilePicker
+from dcri_desktop.ui.dialogs.flows import Flows
+from dcri_desktop.ui.dialogs.messages import tell
+from dcri_desktop.ui.navigation import Place
+from dcri_desktop.ui.panes.accuracy.pane import AccuracyPane
+from dcri_desktop.ui.panes.audit.pane import AuditPane
+from dcri_desktop.ui.panes.overview.pane import OverviewPane
+from dcri_desktop.ui.panes.pane import Pane
+from dcri_desktop.ui.panes.references.pane import ReferencesPane
+from dcri_desktop.ui.panes.reports.pane import ReportsPane
+from dcri_desktop.ui.panes.review.pane import ReviewPane
+from dcri_desktop.ui.panes.terms.pane import TermsPane
+from dcri_desktop.ui.preferences import Preferences
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.tables.cells import Cell
+from dcri_desktop.ui.tables.views import CellList
+from dcri_desktop.ui.widgets.basics import (
+    ElidedLabel,
+    Notice,
+    button,
+    column,
+    row,
+    shortened,
+)
+
+_PANES: dict[Place, type[Pane]] = {
+    kind.place: kind
+    for kind in (
+        OverviewPane,
+        ReportsPane,
+        ReferencesPane,
+        TermsPane,
+        ReviewPane,
+        AccuracyPane,
+        AuditPane,
+    )
+}
+
+
+class Workspace(QWidget):
+    def __init__(self, session: Session, title: str, preferences: Preferences) -> None:
+        super().__init__()
+        self.session, self._preferences = session, preferences
+        self.flows = Flows(self, session, FilePicker(self, preferences))
+        self.place = Place.OVERVIEW
+        self.panes: dict[Place, Pane] = {}  # each is built when first shown
+        self._problems: tuple[str, ...] = ()
+
+        self.sidebar = CellList("Panes")
+        self.sidebar.moved.connect(lambda: self.go(list(Place)[self.sidebar.row], None))
+        names = column(ElidedLabel(title, "heading"), gap=0)
+        names.setContentsMargins(10, 4, 6, 4)
+        side = QFrame()
+        side.setProperty("look", "sidebar")
+        side.setFixedWidth(184)
+        side.setLayout(side_layout := column(names, self.sidebar))
+        side_layout.setContentsMargins(10, 20, 10, 10)
+
+        self.read_only = Notice()
+        if because := session.project.read_only_because:
+            self.read_only.say(f"You can read this project but not change it, because {because}.")
+        self.problems: Notice = Notice(
+            button("Show all", self._show_problems, "link"),
+            button("Dismiss", lambda: self.problems.say(""), "link"),
+        )
+        self._stack = QStackedWidget()
+        main = column(self.read_only, self.problems, self._stack, grow=self._stack)
+        main.setContentsMargins(20, 16, 20, 16)
+        self.setLayout(row(side, main, gap=0, grow=main))
+        session.changed.connect(self._show_sidebar)
+        session.announced.connect(self._note_problems)
+        self.go(Place.OVERVIEW, None)
+
+    @property
+    def pane(self) -> Pane:
+        return self.panes[self.place]
+
+    def go(self, place: Place, item: object = None) -> None:
+        if place not in self.panes:
+            self.panes[place] = _PANES[place](self.session, self.flows, self.go)
+            self._stack.addWidget(self.panes[place])
+            for splitter in self.panes[place].splitters():
+                splitter.restoreState(self._preferences.layout(splitter.objectName()))
+        self.place = place
+        self._stack.setCurrentWidget(self.pane)
+        if item is not None and not self.pane.is_empty:
+            self.pane.reveal(item)
+        self._show_sidebar()
+
+    def focus_search(self) -> None:
+        if self.pane.search is None:
+            self.go(Place.REPORTS)
+        if self.pane.search:
+            self.pane.search.setFocus()
+            self.pane.search.selectAll()
+
+    def repaint_in_theme(self) -> None:
+        self.session.changed.emit(EVERYTHING)
+
+    def remember_layout(self) -> None:
+        for pane in self.panes.values():
+            for splitter in pane.splitters():
+                self._preferences.set_layout(splitter.objectName(), splitter.saveState())
+
+    def _show_sidebar(self) -> None:
+        results = self.session.results
+        counts = {
+            Place.REPORTS: len(results.state.reports),
+            Place.REFERENCES: len(results.state.references),
+            Place.REVIEW: results.count(Standing.UNDECIDED),
+        }
+        cells = [
+            Cell(
+                place,
+                bold=place == self.place,
+                badge=f"{counts[place]:,}" if counts.get(place) else "",
+            )
+            for place in Place
+        ]
+        self.sidebar.fill(cells, list(Place).index(self.place))
+
+    def _note_problems(self, outcome: Outcome) -> None:
+        if outcome.problems:
+            self._problems = outcome.problems
+            more = f" ({len(outcome.problems) - 1:,} more)" if len(outcome.problems) > 1 else ""
+            self.problems.say(f"{outcome.summary}. {shortened(outcome.problems[0], 220)}{more}")
+
+    def _show_problems(self) -> None:
+        first = [shortened(problem, 300) for problem in self._problems[:8]]
+        tell(self, "\n\n".join(first), "\n".join(self._problems) if self._problems[8:] else "")
