@@ -1,7 +1,16 @@
+import gc
 import os
+import threading
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+
+from dcri_desktop.domain.settings import Settings
+from dcri_desktop.services.project import Actor, Project
+from dcri_desktop.ui.dialogs.files import FilePicker
+from support.driver import Driver
+from support.site import fill
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -16,3 +25,42 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip(f"no evaluation data at {folder}: set DCRI_DATA")
     return folder
+
+
+@pytest.fixture
+def project(tmp_path):
+    with closing(Project.create(tmp_path / "site.dcri", Actor("tester"), Settings())) as made:
+        yield made
+
+
+@pytest.fixture
+def site(project, tmp_path):
+    """A project with the tiny site's reports and references."""
+    return fill(project, tmp_path)
+
+
+@pytest.fixture
+def picks(monkeypatch):
+    """What the next file dialogs will answer: a list of paths for each."""
+    answers = []
+    monkeypatch.setattr(FilePicker, "_ask", lambda self, dialog: list(answers.pop(0)))
+    return answers
+
+
+@pytest.fixture
+def user(qtbot, tmp_path, picks):
+    """Someone in front of a fresh window. Fails the test if the window leaves a thread behind."""
+    gc.disable()  # as the program does: a collection in a worker can destroy Qt objects there
+    driver = Driver(tmp_path / "profile")
+    yield driver
+    driver.close()
+    gc.enable()
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("dcri-")]
+
+
+@pytest.fixture
+def at_site(user, site):
+    site.close()
+    user.window.open_project(site.path)
+    user.settle()
+    return user

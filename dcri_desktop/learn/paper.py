@@ -10,6 +10,7 @@ from dcri_desktop.text.arrays import Floats, Ints, Sparse
 REFERENCE_SMOOTHING = 5.0  # the paper's a
 ROUND_SMOOTHING = 1.0  # the paper has none, which gives log 0 for a word unseen in a class
 RAREST, COMMONEST = 0.01, 0.5  # share of the reports that a term may be in
+_FEW = 5  # a term in this few reports is never too common, or a tiny corpus would lose its words
 MOST_ROUNDS = 20
 _HALF_CONFIDENCE = 3.0  # the surprise, -log(1 - posterior), that gives a confidence of 0.5
 
@@ -18,7 +19,7 @@ def fit_paper(lesson: Lesson, progress: Progress = unwatched) -> Fit:
     # Phase 1: bag of words.
     size = len(lesson.answers)
     spread = lesson.reports.texts_per_term
-    kept = np.flatnonzero((spread >= RAREST * size) & (spread <= max(COMMONEST * size, 1)))
+    kept = np.flatnonzero((spread >= RAREST * size) & (spread <= max(COMMONEST * size, _FEW)))
     terms = tuple(lesson.reports.terms[column] for column in kept)
     counts = lesson.reports.matrix[:, kept].astype(np.float64)
 

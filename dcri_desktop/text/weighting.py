@@ -9,7 +9,7 @@ from dcri_desktop.text.arrays import Floats, Sparse
 def rarity(counts: Sparse) -> Floats:
     """Each term's inverse document frequency."""
     texts_per_term = np.bincount(counts.indices, minlength=counts.shape[1])
-    return (np.log((1 + counts.shape[0]) / (1 + texts_per_term)) + 1).astype(np.float32)
+    return np.asarray(np.log((1 + counts.shape[0]) / (1 + texts_per_term)) + 1, np.float32)
 
 
 def unit_tfidf(counts: Sparse, term_rarity: Floats) -> Sparse:

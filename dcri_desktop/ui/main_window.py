@@ -51,7 +51,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.menus = Menus(self)
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1360, 820)))
+        self.resize((self.screen().availableSize() * 0.93).boundedTo(QSize(1360, 820)))
         self.restoreGeometry(preferences.layout("window"))
         self.close_project()
 

@@ -1,5 +1,6 @@
 """An open project: the sidebar and its panes."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from dcri_desktop.domain.changes import EVERYTHING
@@ -54,6 +55,7 @@ class Workspace(QWidget):
         self._problems: tuple[str, ...] = ()
 
         self.sidebar = CellList("Panes")
+        self.sidebar.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # its keys are in the View menu
         self.sidebar.moved.connect(lambda: self.go(list(Place)[self.sidebar.row], None))
         names = column(ElidedLabel(title, "heading"), gap=0)
         names.setContentsMargins(10, 4, 6, 4)
@@ -90,6 +92,7 @@ class Workspace(QWidget):
                 splitter.restoreState(self._preferences.layout(splitter.objectName()))
         self.place = place
         self._stack.setCurrentWidget(self.pane)
+        self.pane.take_focus()
         if item is not None and not self.pane.is_empty:
             self.pane.reveal(item)
         self._show_sidebar()

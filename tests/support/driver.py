@@ -104,8 +104,13 @@ class Driver:
     def drop(self, widget, paths, at=None):
         data, at = QMimeData(), at or widget.rect().center()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-        QApplication.sendEvent(widget, QDragEnterEvent(at, *how))
+        how = (
+            Qt.DropAction.CopyAction,
+            data,
+            Qt.MouseButton.LeftButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+        QApplication.sendEvent(widget, QDragEnterEvent(QPointF(at), *how))
         QApplication.sendEvent(widget, QDropEvent(QPointF(at), *how))
         self.settle()
 

@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QSplitter, QStackedWidget, QWidget
 
 from dcri_desktop.domain.changes import MODEL_INPUTS, Change
 from dcri_desktop.ui.dialogs.flows import Flows
@@ -103,6 +103,11 @@ class Pane(QWidget):
             "Open References",
             lambda: self.go(Place.REFERENCES, None),
         )
+
+    def take_focus(self) -> None:
+        """Puts the keyboard on the pane's main table or list, not on a button."""
+        views = [v for v in self.findChildren(QAbstractItemView) if v.isVisibleTo(self)]
+        (views[0] if views else self).setFocus()
 
     def splitters(self) -> list[QSplitter]:
         return self.findChildren(QSplitter)

@@ -1,13 +1,13 @@
 """How a `Cell` looks in a table and in a list."""
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.theme import class_colour, colours, scaled, tinted
 
-PADDING = 10
-DOT_WIDTH = 15
+_PADDING = 10
+_DOT_WIDTH = 15
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -17,13 +17,39 @@ def paint_in_table(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> N
     if cell.heat:
         colour = theme.accent if cell.heat > 0 else theme.against
         painter.fillRect(area, tinted(colour, 0.5 * min(abs(cell.heat), 1)))
-    inner = QRectF(area).adjusted(PADDING, 0, -PADDING, 0)
+    inner = QRectF(area).adjusted(_PADDING, 0, -_PADDING, 0)
     if cell.bar is not None:
         _bar(painter, QRectF(inner.left(), inner.center().y() - 4, inner.width(), 8), cell)
     else:
         painter.setFont(scaled(font, bold=True) if cell.bold else font)
         colour = theme.muted if cell.muted else theme.text
         _line(painter, inner, cell.text, colour, cell.dot, right=cell.right)
+
+
+def width_of(cell: Cell, metrics: QFontMetrics) -> int:
+    dot = 0 if cell.dot is None else _DOT_WIDTH
+    return metrics.horizontalAdvance(cell.text[:60]) + dot + 2 * _PADDING + 3
+
+
+def two_lines(name: str) -> tuple[str, str]:
+    """A name broken between words, as near its middle as can be. One word takes the second line."""
+    breaks = [at + 1 for at, character in enumerate(name[:-1]) if character in " _./-"]
+    at = min(breaks, key=lambda at: abs(2 * at - len(name)), default=0)
+    return name[:at].rstrip(), name[at:]
+
+
+def paint_over_matrix(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:
+    """A column's name, over a rule in its class's colour."""
+    painter.setFont(scaled(font, bold=True))
+    line = painter.fontMetrics().height()
+    inner = QRectF(area).adjusted(4 if cell.right else _PADDING, area.height() - line - 7, 0, -7)
+    inner.adjust(0, 0, -_PADDING if cell.right else -4, 0)
+    fits = painter.fontMetrics().horizontalAdvance(cell.text) <= inner.width()
+    first, second = ("", cell.text) if fits else two_lines(cell.text)
+    _line(painter, inner.translated(0, -line), first, colours().text, right=cell.right)
+    _line(painter, inner, second, colours().text, right=cell.right)
+    if cell.dot is not None:
+        painter.fillRect(area.adjusted(1, area.height() - 3, -1, 0), class_colour(cell.dot))
 
 
 def list_row_height(line: int, *, detail: bool, bar: bool) -> int:
@@ -34,7 +60,7 @@ def paint_in_list(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> No
     theme = colours()
     painter.setFont(scaled(font, bold=cell.bold))
     line = painter.fontMetrics().height()
-    inner = QRectF(area).adjusted(PADDING, 9, -PADDING, -9)
+    inner = QRectF(area).adjusted(_PADDING, 9, -_PADDING, -9)
     if cell.ticked is not None:
         _tick_box(painter, QRectF(inner.left(), inner.top() + line / 2 - 7, 14, 14), cell.ticked)
         inner.adjust(24, 0, 0, 0)
@@ -73,7 +99,7 @@ def _line(
     right: bool = False,
 ) -> float:
     """Paints one elided line, after its dot if it has one. Returns the width used."""
-    indent = 0 if dot is None else DOT_WIDTH
+    indent = 0 if dot is None else _DOT_WIDTH
     metrics = painter.fontMetrics()
     text = " ".join(text[:400].split())
     text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()) - indent)

@@ -23,7 +23,7 @@ _SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_Ha
 _Select = QItemSelectionModel.SelectionFlag
 _ROWS_MEASURED = 30
 _WIDEST_COLUMN = 240
-_NARROWEST_IN_MATRIX = 58
+_WIDEST_IN_MATRIX, _FIRST_IN_MATRIX = 130, 110
 
 
 class _Header(QHeaderView):
@@ -33,15 +33,17 @@ class _Header(QHeaderView):
         self.setMinimumSectionSize(36)
 
     def sizeHint(self) -> QSize:
-        return QSize(0, self.fontMetrics().height() + 16)
+        lines = 2 if self._table.is_matrix else 1
+        return QSize(0, self.fontMetrics().height() * lines + 16 - 6 * (lines - 1))
 
     def paintSection(self, painter: QPainter, area: QRect, column: int) -> None:
         cell = self._table.cells.headers[column]._replace(bold=True)
         if column == self._table.sort_column:
-            cell = cell._replace(text=f"{cell.text} {'↓' if self._table.descending else '↑'}")
+            cell = cell._replace(text=f"{cell.text}\u00a0{'↓' if self._table.descending else '↑'}")
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painting.paint_in_table(painter, area, cell, scaled(self.font(), 0.92))
         painter.fillRect(area.adjusted(0, area.height() - 1, 0, 0), QColor(colours().border))
+        paint = painting.paint_over_matrix if self._table.is_matrix else painting.paint_in_table
+        paint(painter, area, cell, scaled(self.font(), 0.92))
 
 
 class _TableDelegate(QStyledItemDelegate):
@@ -53,14 +55,14 @@ class _TableDelegate(QStyledItemDelegate):
         theme, area = colours(), option.rect
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         cell = self._table.cells.cell(index.row(), index.column())
-        if option.state & _SELECTED and not cell.heat:
-            painter.fillRect(area, QColor(theme.soft))
+        is_tinted = option.state & _SELECTED and not cell.heat
+        painter.fillRect(area, QColor(theme.soft if is_tinted else theme.card))
         painting.paint_in_table(painter, area, cell, option.font)
         top, bottom = (
             area.adjusted(0, 0, 0, 1 - area.height()),
             area.adjusted(0, area.height() - 1, 0, 0),
         )
-        if option.state & _SELECTED and self._table.hasFocus():
+        if option.state & _SELECTED and (self._table.hasFocus() or cell.heat):
             painter.fillRect(top, QColor(theme.accent))
             painter.fillRect(bottom, QColor(theme.accent))
         else:
@@ -74,15 +76,18 @@ class CellTable(QTableView):
     selection_changed = Signal()
     opened = Signal(int, int)  # row and column, by Enter or by a click
 
-    def __init__(self, name: str, *, sortable: bool = False, links: bool = False) -> None:
+    def __init__(
+        self, name: str, *, sortable: bool = False, links: bool = False, matrix: bool = False
+    ) -> None:
+        """A matrix has narrow columns under two-line names, and keeps its first column in view."""
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self.cells = CellModel(self)
         self.sort_column: int | None = None
         self.descending = False
         self.when_empty = ""
-        self._stretched: int | None = None
-        self._least_stretch = 0
+        self.is_matrix = matrix
+        self._least_widths: dict[int, int] = {}  # of the columns that share the spare width
         self.setAccessibleName(name)
         self.setHorizontalHeader(_Header(self))
         self.setModel(self.cells)
@@ -108,47 +113,36 @@ class CellTable(QTableView):
         headers: Sequence[Cell],
         rows: int,
         cell: Callable[[int, int], Cell],
-        stretch: int | None = None,
+        stretch: Sequence[int] = (),
     ) -> None:
-        """Column `stretch` takes the spare width. Widths stay while the headers do."""
+        """The columns in `stretch` share the spare width. Widths stay while the headers do."""
         is_new = list(headers) != list(self.cells.headers) or not self.cells.rowCount()
         self.cells.fill(headers, rows, cell)
         if is_new:
             for column in range(len(headers)):
                 self.setColumnWidth(column, self._natural_width(column))
-            self._stretched = stretch
-            self._least_stretch = 0 if stretch is None else self.columnWidth(stretch)
+            self._least_widths = {column: self.columnWidth(column) for column in stretch}
             self._stretch()
 
-    def fill_evenly(
-        self, headers: Sequence[Cell], rows: int, cell: Callable[[int, int], Cell]
-    ) -> None:
-        """For a matrix: the columns after the first share the width, down to a least size."""
-        self.fill(headers, rows, cell)
-        header = self.horizontalHeader()
-        header.setMinimumSectionSize(_NARROWEST_IN_MATRIX)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
-        self.setColumnWidth(0, min(self._natural_width(0), 170))
-
     def _natural_width(self, column: int) -> int:
-        header = self.cells.headers[column]
-        arrow = " ↓" if self.horizontalHeader().sectionsClickable() else ""
-        rows = self.cells.rowCount()
-        sample = range(0, rows, max(rows // _ROWS_MEASURED, 1))
-        measured = [(self.fontMetrics(), self.cells.cell(row, column)) for row in sample]
+        header, rows = self.cells.headers[column], self.cells.rowCount()
         bold = QFontMetrics(scaled(self.font(), 0.92, bold=True))
-        widths = (
-            metrics.horizontalAdvance(cell.text[:60]) + (cell.dot is not None) * painting.DOT_WIDTH
-            for metrics, cell in [*measured, (bold, header._replace(text=header.text + arrow))]
-        )
-        return min(max(widths) + 2 * painting.PADDING + 3, _WIDEST_COLUMN)
+        if self.is_matrix:
+            width = max(map(bold.horizontalAdvance, painting.two_lines(header.text))) + 16
+            width = min(width, _WIDEST_IN_MATRIX) if column else max(width, _FIRST_IN_MATRIX)
+        else:
+            arrow = " ↓" if self.horizontalHeader().sectionsClickable() else ""
+            width = painting.width_of(header._replace(text=header.text + arrow), bold)
+        sample = range(0, rows, max(rows // _ROWS_MEASURED, 1))
+        widths = [painting.width_of(self.cells.cell(r, column), self.fontMetrics()) for r in sample]
+        return min(max([width, *widths]), _WIDEST_COLUMN)
 
     def _stretch(self) -> None:
-        if self._stretched is not None:
-            others = self.horizontalHeader().length() - self.columnWidth(self._stretched)
-            width = max(self.viewport().width() - others, self._least_stretch)
-            self.setColumnWidth(self._stretched, width)
+        least = self._least_widths
+        others = self.horizontalHeader().length() - sum(map(self.columnWidth, least))
+        spare = max(self.viewport().width() - others - sum(least.values()), 0)
+        for column, width in least.items():
+            self.setColumnWidth(column, width + spare // len(least))
 
     def height_for(self, rows: int) -> int:
         header = self.horizontalHeader().sizeHint().height()
@@ -186,6 +180,24 @@ class CellTable(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         _paint_if_empty(self, self.when_empty)
+        if self.is_matrix and self.horizontalOffset() and self.cells.rowCount():
+            self._paint_first_column_on_top()
+
+    def _paint_first_column_on_top(self) -> None:
+        last = self.rowAt(self.viewport().height()) % self.cells.rowCount()
+        with QPainter(self.viewport()) as painter:
+            for row in range(self.rowAt(0), last + 1):
+                option, index = QStyleOptionViewItem(), self.cells.index(row, 0)
+                self.initViewItemOption(option)
+                option.rect = self.visualRect(index).translated(self.horizontalOffset(), 0)
+                if self.selectionModel().isSelected(index):
+                    option.state |= _SELECTED
+                self.itemDelegate().paint(painter, option, index)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        if self.is_matrix and dx:
+            self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         current = self.currentIndex()

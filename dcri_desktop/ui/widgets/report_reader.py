@@ -40,8 +40,7 @@ class ReportReader(Prose):
         report, evidence = results.state.reports[row], explain(results, row)
         self._session.tasks.drop(self._topic)
         self.start_over()
-        short_fields = [value for value in report.fields.values() if len(value) <= 30][:3]
-        facts = [report.key, readable_date(report.date), *short_fields]
+        facts = [report.key, readable_date(report.date), *_brief_fields(report).values()]
         self.paragraph(" · ".join(filter(None, facts)), "muted")
         self._write_text(results, report.text if whole else report.text[:_SHOWN_AT_FIRST], evidence)
         if not whole and len(report.text) > _SHOWN_AT_FIRST:
@@ -120,8 +119,14 @@ class ReportReader(Prose):
                 source = " · ".join(filter(None, (passage.document, passage.heading)))
                 self.add(source, link=partial(self._go, Place.REFERENCES, (owner.id, passage)))
                 self.paragraph(passage.text, space=2)
-        if report.fields:
+        if others := [name for name in report.fields if name not in _brief_fields(report)]:
             self.heading("Other columns")
-            for name, value in report.fields.items():
+            for name in others:
                 self.paragraph(f"{name}  ", "muted", space=2)
-                self.add(shortened(value, 2000))
+                self.add(shortened(report.fields[name], 2000))
+
+
+def _brief_fields(report: Report) -> dict[str, str]:
+    """The first few columns that are short enough for the line above the title."""
+    facts = {name: f"{name} {value}" for name, value in report.fields.items()}
+    return dict([item for item in facts.items() if len(item[1]) <= 24][:3])

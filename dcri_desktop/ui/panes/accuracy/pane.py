@@ -42,10 +42,10 @@ def _titled(title: str, remark: str, content: QWidget) -> QFrame:
     return card(row(label(title, "heading"), muted, gap=8, grow=muted), content, grow=content)
 
 
-def _halves(left: QWidget, right: QWidget) -> QWidget:
+def _pair(left: QWidget, right: QWidget) -> QWidget:
     layout = row(left, right)
-    layout.setStretch(0, 1)
-    layout.setStretch(1, 1)
+    layout.setStretch(0, 2)
+    layout.setStretch(1, 3)
     return holding(layout)
 
 
@@ -65,7 +65,7 @@ class AccuracyPane(Pane):
         self.undecided = Tile("Undecided", partial(go, Place.REPORTS, undecided))
         self.by_round = ShareChart("Accuracy after each round")
         self.by_round.opened.connect(self._open_wrong_in_round)
-        self.confusion = CellTable("Confusion matrix", links=True)
+        self.confusion = CellTable("Confusion matrix", links=True, matrix=True)
         self.confusion.setSelectionBehavior(self.confusion.SelectionBehavior.SelectItems)
         self.confusion.opened.connect(self._open_confused)
         self.per_class = CellTable("Figures for each class", links=True)
@@ -75,7 +75,7 @@ class AccuracyPane(Pane):
         self.sizes = ClassSizes(go)
 
         self.tested_parts = [
-            _halves(
+            _pair(
                 _titled("Accuracy, round by round", "with its 95% interval", self.by_round),
                 _titled("Where it goes wrong", "rows: test label · click a cell", self.confusion),
             ),
@@ -85,7 +85,7 @@ class AccuracyPane(Pane):
             self.notice,
             row(self.right, self.weakest, self.undecided),
             *self.tested_parts,
-            _halves(
+            _pair(
                 _titled("Labels changed in each round", "click a bar", self.moved),
                 _titled("Class sizes", "", self.sizes),
             ),
@@ -112,9 +112,9 @@ class AccuracyPane(Pane):
             ]
         )
         self.sizes.show_results(results)
-        height = self.sizes.height_for(min(max(len(results.class_ids), 5), _MOST_ROWS_UNSCROLLED))
         for table in (self.sizes, self.confusion, self.per_class):
-            table.setFixedHeight(height)
+            rows = min(max(len(results.class_ids), 4), _MOST_ROWS_UNSCROLLED)
+            table.setFixedHeight(table.height_for(rows))
 
         is_tested = bool(len(accuracy.tested))
         for part in (*self.tested_parts, self.weakest):
@@ -152,12 +152,12 @@ class AccuracyPane(Pane):
             heat = (0.2 + 0.6 * count / max(recalls[true].total, 1)) * (1 if at - 1 == true else -1)
             return number_cell(count, heat=heat) if count else Cell()
 
-        names = [Cell(c.name, right=True) for c in classes]
-        self.confusion.fill_evenly([Cell(), *names], len(classes), confusion_cell)
+        names = [Cell(), *(class_cell(report_class, right=True) for report_class in classes)]
+        self.confusion.fill(names, len(classes), confusion_cell, range(1, len(names)))
         rows = [_class_figures(results, accuracy, place) for place in range(len(classes))]
         figures = [Cell(name, right=True) for name in ("Test labels", "Precision", "Recall")]
         headers = [Cell("Class"), *figures, Cell("Remark")]
-        self.per_class.fill(headers, len(rows), lambda place, at: rows[place][at], stretch=4)
+        self.per_class.fill(headers, len(rows), lambda place, at: rows[place][at], stretch=[4])
 
     def _import(self) -> None:
         self.flows.import_labels(for_testing=True)

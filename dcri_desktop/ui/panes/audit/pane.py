@@ -71,7 +71,7 @@ class AuditPane(Pane):
         kept = self._rows[[place for place in self.table.selected_rows() if place]]
         self.table.clearSelection()
         self._trail, self._rows = trail, rows
-        self.table.fill(_HEADERS, len(rows), partial(_cell, trail, rows), stretch=4)
+        self.table.fill(_HEADERS, len(rows), partial(_cell, trail, rows), stretch=[4])
         total = counted(len(trail.entries), "entry")
         self.subtitle.setText(
             total if len(rows) == len(trail.entries) else f"{len(rows):,} of {total}"

@@ -126,7 +126,7 @@ class ReportsPane(Pane):
         self.table.clearSelection()
         self._shown, self._rows = results, rows
         headers = [Cell(name) for name in (*FIXED_COLUMNS, *reports.field_names)]
-        stretch = FIXED_COLUMNS.index("Report")
+        stretch = [FIXED_COLUMNS.index("Report")]
         self.table.fill(headers, len(rows), partial(_cell, results, rows), stretch)
         places = np.flatnonzero(np.isin(rows, kept)).tolist()
         self.table.select_rows(places or ([min(was_at, len(rows) - 1)] if len(rows) else []))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtGui import QKeyEvent
 
 from dcri_desktop.domain.records import Origin, ReportClass
 from dcri_desktop.services.labels import set_labels
@@ -55,8 +55,7 @@ class ReviewPane(Pane):
             return Step("Nothing left to review", text, "Export…", self.flows.export_results)
         return self.step_to_suggestions()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
+    def take_focus(self) -> None:
         self.list.setFocus()
 
     def refresh(self) -> None:
@@ -74,7 +73,7 @@ class ReviewPane(Pane):
             f"Least certain first · {len(state.labels):,} confirmed · {undecided:,} undecided"
         )
         self._show_worklist()
-        if self.focusWidget() is None:
+        if self.focusWidget() in (None, self):
             self.list.setFocus()
 
     def _show_worklist(self) -> None:

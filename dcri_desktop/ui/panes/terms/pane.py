@@ -42,7 +42,7 @@ class TermsPane(Pane):
         weights = [("Weights: learned", False), ("Weights: references only", True)]
         self.weights = Choice("Weights", self._find, weights)
         self.weights.setMinimumContentsLength(19)
-        self.table = CellTable("Term weights", sortable=True)
+        self.table = CellTable("Term weights", sortable=True, matrix=True)
         self.table.when_empty = "No term matches. Very rare and very common words are left out."
         self.table.sort_changed.connect(self._sort)
         self.table.selection_changed.connect(self._show_selected)
@@ -92,7 +92,9 @@ class TermsPane(Pane):
             Cell("In the SOPs"),
         ]
         hottest = float(np.abs(terms.weights).max()) or 1.0
-        self.table.fill(headers, len(rows), partial(_cell, terms, rows, hottest), stretch=0)
+        self.table.fill(
+            headers, len(rows), partial(_cell, terms, rows, hottest), range(len(headers) - 1)
+        )
         self.subtitle.setText(
             f"What each of {counted(len(terms.terms), 'word')} says about each class"
         )

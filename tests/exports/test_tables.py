@@ -1,0 +1,58 @@
+import zipfile
+
+import pytest
+from python_calamine import CalamineWorkbook
+
+from dcri_desktop.domain.errors import Cancelled, UserError
+from dcri_desktop.exports.tables import Sheet, write_sheet
+from support.site import read_csv
+
+AWKWARD = ["=1+1", "@SUM(A1)", "a\x0bb", "é µ 漢", "000123", "<r><t>x</t></r>", "http://a.b", "-5"]
+
+
+def rows_of(path, sheet=0):
+    with CalamineWorkbook.from_path(path) as workbook:
+        return workbook.get_sheet_by_index(sheet, load_merged_cells=False).to_python()
+
+
+def test_text_stays_text_in_a_workbook(tmp_path):
+    path = tmp_path / "out.xlsx"
+    write_sheet(path, Sheet(["=text"], [[text] for text in AWKWARD], [("Made", "=now")]))
+    assert rows_of(path) == [["=text"], *([text] for text in AWKWARD)]
+    assert rows_of(path, 1) == [["Made", "=now"]]
+    with zipfile.ZipFile(path) as archive:
+        assert b"<f>" not in archive.read("xl/worksheets/sheet1.xml")
+
+
+def test_text_too_long_for_a_cell_goes_on_in_the_next(tmp_path):
+    text = "abc🙂" * 10_000
+    write_sheet(tmp_path / "out.xlsx", Sheet(["text", "site"], [[text, "B"]]))
+    header, row = rows_of(tmp_path / "out.xlsx")
+    assert header == ["text", "text (part 2)", "text (part 3)", "site"]
+    assert ("".join(row[:-1]), row[-1]) == (text, "B")
+
+
+def test_csv_opens_in_excel_without_formulas(tmp_path):
+    path = tmp_path / "out.csv"
+    write_sheet(path, Sheet(["text"], [[text] for text in AWKWARD]))
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    assert [row["text"] for row in read_csv(path)] == ["'=1+1", "'@SUM(A1)", *AWKWARD[2:]]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+def test_a_cancelled_export_leaves_the_earlier_file(tmp_path, name):
+    def cancel(step, share):
+        if share:
+            raise Cancelled
+
+    (tmp_path / name).write_text("earlier")
+    with pytest.raises(Cancelled):
+        write_sheet(tmp_path / name, Sheet(["n"], [[n] for n in range(3000)]), cancel)
+    assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [(name, "earlier")]
+
+
+def test_a_target_that_cannot_be_written_is_named(tmp_path):
+    (tmp_path / "taken.csv").mkdir()
+    for path in (tmp_path / "taken.csv", tmp_path / "nowhere" / "out.xlsx"):
+        with pytest.raises(UserError, match=f"{path.name}” could not be written"):
+            write_sheet(path, Sheet(["n"], [[1]]))

@@ -1,0 +1,123 @@
+"""Any run of commands, undo, redo and reopening, against a plain list of snapshots."""
+
+import tempfile
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.imports import IncomingReport, ReportBatch, Source, TableOptions
+from dcri_desktop.domain.records import Origin
+from dcri_desktop.domain.settings import LANGUAGES, Settings
+from dcri_desktop.domain.trail import Trail
+from dcri_desktop.services import classes
+from dcri_desktop.services.labels import set_labels
+from dcri_desktop.services.project import Actor, Project
+from dcri_desktop.services.references import add_references
+from dcri_desktop.services.reports import import_reports
+from dcri_desktop.services.settings import change_settings
+from dcri_desktop.services.verification import verify
+
+KEYS = st.sampled_from(["001", "1", "é", "'; DROP TABLE audit;--"])
+NAMES = st.sampled_from(["Setup", "setup", "Sampling", "A & <b>"])
+TEXTS = st.text(st.characters(codec="utf-8"), max_size=8)
+PICKS = st.integers(0, 9)
+
+
+class ProjectHistory(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.folder = tempfile.TemporaryDirectory()
+        self.path = Path(self.folder.name, "p.dcri")
+        self.project = Project.create(self.path, Actor("tester"), Settings())
+        self.past, self.future = [self.content()], []
+
+    def content(self):
+        return replace(self.project.state, trail=Trail())
+
+    def run(self, command, *arguments, **options):
+        entries = len(self.project.state.trail.entries)
+        with suppress(UserError):
+            if command(self.project, *arguments, **options).changes:
+                entries += 1
+                self.past.append(self.content())
+                self.future.clear()
+        assert len(self.project.state.trail.entries) == entries
+
+    def a_class(self, pick):
+        present = self.project.state.classes
+        return present[pick % len(present)].id if present else "gone"
+
+    @rule(texts=st.dictionaries(KEYS, TEXTS, min_size=1), lot=TEXTS)
+    def import_some(self, texts, lot):
+        reports = [IncomingReport(key, text, "", "", (lot,)) for key, text in texts.items()]
+        self.run(
+            import_reports,
+            ReportBatch(Source("x", "0"), TableOptions(), ("Lot",), reports, [], [], []),
+        )
+
+    @rule(name=NAMES, text=st.sampled_from(["one", "two"]))
+    def add_reference(self, name, text):
+        path = Path(self.folder.name, "sop.txt")
+        path.write_text(text)
+        self.run(add_references, {name: [path]})
+
+    @rule(pick=PICKS, name=NAMES)
+    def rename(self, pick, name):
+        self.run(classes.rename_class, self.a_class(pick), name)
+
+    @rule(pick=PICKS)
+    def remove(self, pick):
+        self.run(classes.remove_class, self.a_class(pick))
+
+    @rule(key=KEYS, pick=PICKS)
+    def label(self, key, pick):
+        self.run(set_labels, [key], self.a_class(pick) if pick else None, Origin.REVIEW)
+
+    @rule(language=st.sampled_from(LANGUAGES))
+    def set_language(self, language):
+        self.run(change_settings, language=language)
+
+    @precondition(lambda self: len(self.past) > 1)
+    @rule()
+    def undo(self):
+        self.project.undo()
+        self.future.append(self.past.pop())
+
+    @precondition(lambda self: self.future)
+    @rule()
+    def redo(self):
+        self.project.redo()
+        self.past.append(self.future.pop())
+
+    @rule()
+    def reopen(self):
+        before = self.project.state
+        self.project.close()
+        self.project = Project.open(self.path, Actor("tester"))
+        assert self.project.state == before
+
+    @invariant()
+    def matches_the_snapshots(self):
+        state = self.project.state
+        assert self.content() == self.past[-1]
+        assert (len(state.trail.undoable), len(state.trail.redoable)) == (
+            len(self.past) - 1,
+            len(self.future),
+        )
+        assert {label.class_id for label in state.labels.values()} <= {c.id for c in state.classes}
+
+    def teardown(self):
+        assert verify(self.path) == []
+        self.project.close()
+        self.folder.cleanup()
+
+
+TestProjectHistory = ProjectHistory.TestCase
+TestProjectHistory.settings = settings(
+    derandomize=True, max_examples=25, stateful_step_count=30, deadline=None
+)
