@@ -60,7 +60,5 @@ def user(qtbot, tmp_path, picks):
 
 @pytest.fixture
 def at_site(user, site):
-    site.close()
-    user.window.open_project(site.path)
-    user.settle()
+    user.open(site)
     return user

@@ -8,6 +8,7 @@ import click
 from dcri_desktop import __version__
 from dcri_desktop.cli.classify import classify
 from dcri_desktop.cli.extract import extract
+from dcri_desktop.cli.model import model
 from dcri_desktop.cli.verify import verify
 from dcri_desktop.domain.errors import ChoiceNeeded, UserError
 
@@ -40,7 +41,7 @@ class _Dcri(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Dcri, commands=[classify, extract, verify])
+@click.group(cls=_Dcri, commands=[classify, extract, model, verify])
 @click.version_option(__version__, prog_name="DCRI Desktop")
 def dcri() -> None:
     """Label deviation reports from their SOPs alone.

@@ -15,9 +15,19 @@ class Change(Flag):
     TEST_LABELS = 32
     TRAIL = 64
     SUGGESTIONS = 128
+    DEFERRALS = 256
+    TERM_EDITS = 512
+    SAVED = 1024
 
 
 EVERYTHING = ~Change.NONE
 
 # Test labels are absent on purpose: no model may learn from them.
-MODEL_INPUTS = Change.SETTINGS | Change.REPORTS | Change.CLASSES | Change.REFERENCES | Change.LABELS
+MODEL_INPUTS = (
+    Change.SETTINGS
+    | Change.REPORTS
+    | Change.CLASSES
+    | Change.REFERENCES
+    | Change.LABELS
+    | Change.TERM_EDITS
+)

@@ -24,31 +24,77 @@ class ReportClass(NamedTuple):
     id: str
     name: str
     colour: int  # a place in the theme's list of class colours
+    group: str = ""
+    limit_column: str = ""  # if set, the class is only for reports with one of `limit_values` there
+    limit_values: tuple[str, ...] = ()
     removed: bool = False
 
 
 class Reference(NamedTuple):
+    """One class's use of one version of a document."""
+
     id: str
     class_id: str
     name: str
     sha256: str  # of the original file, which the project keeps
     text: str
+    number: str = ""
+    version: str = ""
+    effective: str = ""  # ISO, or empty
+    left_out: tuple[int, ...] = ()  # the sections that are switched off
+    replaces: str = ""  # the id of the version before
     removed: bool = False
 
 
 class Origin(StrEnum):
     """Where a person's label was given or taken back."""
 
-    REVIEW = "Review"
-    REPORTS = "Reports"
+    LEAST_CERTAIN = "least certain"
+    BATCH = "similar batch"
+    DEFERRED = "deferred"
+    CORRECTED = "suspect label corrected"
+    KEPT = "suspect label kept"
+    REPORTS = "report table"
     IMPORT = "import"
+
+
+NO_CLASS = "None of these"
 
 
 class Label(NamedTuple):
     key: str
-    class_id: str | None  # None takes the label back
+    class_ids: tuple[str, ...] | None  # empty for "None of these"; None takes the label back
     origin: str
     entry: int  # the audit entry that says who and when
+
+
+class Deferral(NamedTuple):
+    key: str
+    note: str | None  # None returns the report to the queues
+    entry: int
+
+
+class TermEdit(NamedTuple):
+    """Something a person taught the model about words."""
+
+    id: str
+    kind: str  # an `EditKind`
+    words: tuple[str, ...]  # as written, so that they outlive any stemmer
+    name: str = ""  # of a merged or folded term
+    class_id: str = ""
+    removed: bool = False
+
+
+class Saved(NamedTuple):
+    """Something kept by name that no model learns from, such as a search or a review."""
+
+    id: str
+    kind: str
+    name: str
+    content: str  # JSON, in a shape that the service for its kind defines
+    entry: int
+    sha256: str | None = None  # of a file kept with it, for what is too large for `content`
+    removed: bool = False
 
 
 class Setting(NamedTuple):

@@ -12,4 +12,6 @@ class Settings:
 
     method: str = "paper"
     language: str = "english"
+    several_labels: bool = False  # a report can be in more than one class
+    undecided_below: float = 0.5
     is_example: bool = False

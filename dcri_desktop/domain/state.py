@@ -2,11 +2,22 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
 from typing import Any, TypeVar
 
 from dcri_desktop.domain.changes import Change
-from dcri_desktop.domain.records import Label, Reference, Report, ReportClass, Setting
+from dcri_desktop.domain.records import (
+    NO_CLASS,
+    Deferral,
+    Label,
+    Reference,
+    Report,
+    ReportClass,
+    Saved,
+    Setting,
+    TermEdit,
+)
 from dcri_desktop.domain.settings import Settings
 from dcri_desktop.domain.trail import Trail
 
@@ -17,10 +28,14 @@ PARTS = {
     "references": Change.REFERENCES,
     "labels": Change.LABELS,
     "test_labels": Change.TEST_LABELS,
+    "deferrals": Change.DEFERRALS,
+    "term_edits": Change.TERM_EDITS,
+    "saved": Change.SAVED,
 }
 """The fields that `Revision` and `ProjectState` share, with the flag of each."""
 
-_Removable = TypeVar("_Removable", ReportClass, Reference)
+_Removable = TypeVar("_Removable", ReportClass, Reference, TermEdit, Saved)
+_PerReport = TypeVar("_PerReport", Label, Deferral)
 
 
 @dataclass(frozen=True)
@@ -33,7 +48,10 @@ class Revision:
     references: Sequence[Reference] = ()
     labels: Sequence[Label] = ()
     test_labels: Sequence[Label] = ()
-    originals: Mapping[str, bytes] = field(default_factory=dict)  # references' files, by hash
+    deferrals: Sequence[Deferral] = ()
+    term_edits: Sequence[TermEdit] = ()
+    saved: Sequence[Saved] = ()
+    originals: Mapping[str, bytes] = field(default_factory=dict)  # kept files, by their hash
 
     @property
     def changes(self) -> Change:
@@ -71,26 +89,45 @@ class ProjectState:
     references: tuple[Reference, ...] = ()
     labels: Mapping[str, Label] = field(default_factory=dict)  # confirmed by a person
     test_labels: Mapping[str, Label] = field(default_factory=dict)
+    deferrals: Mapping[str, Deferral] = field(default_factory=dict)
+    term_edits: tuple[TermEdit, ...] = ()
+    saved: tuple[Saved, ...] = ()
+    earlier_references: tuple[Reference, ...] = ()  # removed, or replaced by a newer version
     trail: Trail = field(default_factory=Trail)
 
     def applied(self, revision: Revision) -> "ProjectState":
         settings: dict[str, Any] = dict(revision.settings)
+        known = {r.id: r for r in (*self.earlier_references, *revision.references)}
         return ProjectState(
             replace(self.settings, **settings),
             self.reports.updated(revision.reports) if revision.reports else self.reports,
             _with_records(self.classes, revision.classes),
             _with_records(self.references, revision.references),
-            _with_labels(self.labels, revision.labels),
-            _with_labels(self.test_labels, revision.test_labels),
+            _per_report(self.labels, revision.labels),
+            _per_report(self.test_labels, revision.test_labels),
+            _per_report(self.deferrals, revision.deferrals),
+            _with_records(self.term_edits, revision.term_edits),
+            _with_records(self.saved, revision.saved),
+            tuple(sorted(reference for reference in known.values() if reference.removed)),
             self.trail,
         )
 
     def without(self, parts: Change) -> "ProjectState":
-        blank = ProjectState()
-        return replace(self, **{p: getattr(blank, p) for p, flag in PARTS.items() if flag in parts})
+        names = [name for name, flag in PARTS.items() if flag in parts]
+        names += ["earlier_references"] if Change.REFERENCES in parts else []
+        return replace(self, **{name: getattr(ProjectState(), name) for name in names})
 
-    def class_names(self) -> dict[str | None, str]:
+    @cached_property
+    def class_names(self) -> dict[str, str]:
         return {report_class.id: report_class.name for report_class in self.classes}
+
+    def label_text(self, class_ids: Sequence[str] | None, joiner: str = " + ") -> str:
+        if class_ids is None:
+            return "no label"
+        return joiner.join(self.class_names[class_id] for class_id in class_ids) or NO_CLASS
+
+    def saved_of(self, kind: str) -> list[Saved]:
+        return [item for item in self.saved if item.kind == kind]
 
     def references_of(self, class_id: str) -> list[Reference]:
         return [reference for reference in self.references if reference.class_id == class_id]
@@ -105,13 +142,16 @@ def _with_records(old: tuple[_Removable, ...], new: Sequence[_Removable]) -> tup
     return tuple(record for record in by_id.values() if not record.removed)
 
 
-def _with_labels(old: Mapping[str, Label], new: Sequence[Label]) -> Mapping[str, Label]:
+def _per_report(
+    old: Mapping[str, _PerReport], new: Sequence[_PerReport]
+) -> Mapping[str, _PerReport]:
+    """A record whose value, its second field, is None takes the report's record back."""
     if not new:
         return old
-    labels = dict(old)
-    for label in new:
-        if label.class_id is None:
-            labels.pop(label.key, None)
+    records = dict(old)
+    for record in new:
+        if record[1] is None:
+            records.pop(record.key, None)
         else:
-            labels[label.key] = label
-    return labels
+            records[record.key] = record
+    return records

@@ -50,11 +50,20 @@ class Accuracy:
         return Share(int(self.confusion[place, place]), int(self.confusion[place].sum()))
 
 
+def _tested(results: Results) -> Ints:
+    return np.flatnonzero((results.test_labels != UNLABELLED) & ~results.is_confirmed)
+
+
+def share_right(results: Results) -> Share:
+    tested = _tested(results)
+    return Share(int((results.suggested[tested] == results.test_labels[tested]).sum()), len(tested))
+
+
 def measure(results: Results) -> Accuracy | None:
     if results.draft is None:
         return None
     fit, truth = results.draft.fit, results.test_labels
-    tested = np.flatnonzero((truth != UNLABELLED) & ~results.is_confirmed)
+    tested = _tested(results)
     rounds = []
     for number, labels in enumerate(fit.rounds):
         after_answers = number - fit.rounds_before_answers + 1

@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import UserError
-from dcri_desktop.domain.records import ReportClass
+from dcri_desktop.domain.records import NO_CLASS, Label, Origin, ReportClass
 from dcri_desktop.domain.state import ProjectState, Revision
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.label_changes import differences
 from dcri_desktop.services.project import Outcome, Project
 
 LONGEST_NAME = 120
@@ -47,6 +48,9 @@ class ClassDirectory:
         self._by_name[name_key(name)] = self.added[-1]
         return self.added[-1]
 
+    def applied_to(self, state: ProjectState) -> ProjectState:
+        return state.applied(Revision(classes=self.added))
+
     def details(self) -> Iterable[str]:
         return (f"New class: {report_class.name}" for report_class in self.added)
 
@@ -81,27 +85,30 @@ def remove_class(project: Project, class_id: str) -> Outcome:
     """Its references go with it, and its reports return to Review. Undo brings all back."""
     state, removed = project.state, class_of(project.state, class_id)
     references = [r._replace(removed=True) for r in state.references_of(class_id)]
-    labels, test_labels = (
-        [
-            label._replace(class_id=None, entry=state.trail.next_id)
-            for label in kept.values()
-            if label.class_id == class_id
-        ]
-        for kept in (state.labels, state.test_labels)
-    )
+    labels, details = _without_class(state, state.labels, class_id)
+    test_labels, test_details = _without_class(state, state.test_labels, class_id)
     revision = Revision(
         classes=[removed._replace(removed=True)],
         references=references,
         labels=labels,
         test_labels=test_labels,
+        term_edits=[e._replace(removed=True) for e in state.term_edits if e.class_id == class_id],
     )
-    details = [
-        *(f"Removed {reference.name}" for reference in references),
-        *(f"{label.key}: {removed.name} → no label" for label in labels),
-        *(f"{label.key}: {removed.name} → no test label" for label in test_labels),
-    ]
+    details += [f"{line} (test label)" for line in test_details]
+    details += [f"Removed {reference.name}" for reference in references]
     summary = f"Removed the class “{removed.name}” with {counted(len(labels), 'confirmed label')}"
     return project.commit(Action.CLASS, summary, details, revision)
+
+
+def _without_class(
+    state: ProjectState, current: Mapping[str, Label], class_id: str
+) -> tuple[list[Label], list[str]]:
+    wanted = {
+        key: tuple(other for other in label.class_ids if other != class_id) or None
+        for key, label in current.items()
+        if label.class_ids and class_id in label.class_ids
+    }
+    return differences(state, current, wanted, Origin.REPORTS)
 
 
 def _require_free(namesake: ReportClass | None) -> None:
@@ -113,6 +120,8 @@ def _tidy(name: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", name).split())
     if not name_key(name):
         raise UserError("A class needs a name.")
+    if "|" in name or name_key(name) == name_key(NO_CLASS):
+        raise UserError(f"“{name[:40]}” cannot name a class: exports use “|” and “{NO_CLASS}”.")
     if len(name) > LONGEST_NAME:
         raise UserError(
             f"A class name can have at most {LONGEST_NAME} characters: “{name[:40]}…” is longer."

@@ -12,8 +12,10 @@ from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.domain.wording import listed
 from dcri_desktop.learn.model import UNLABELLED, Lesson
 from dcri_desktop.learn.paper import fit_paper
+from dcri_desktop.services.class_scope import reference_texts
 from dcri_desktop.services.drafts import MADE_WITH, Draft
-from dcri_desktop.text.arrays import Ints
+from dcri_desktop.services.label_arrays import first_class, label_matrix
+from dcri_desktop.services.vectors import Vectors
 from dcri_desktop.text.counts import TermCounts, count_terms
 
 
@@ -23,7 +25,7 @@ def what_is_missing(state: ProjectState) -> str:
     if not state.reports:
         return "There are no reports yet. Import some first."
     if len(described) < 2:
-        described |= {label.class_id for label in state.labels.values() if label.class_id}
+        described |= {c for label in state.labels.values() for c in label.class_ids or ()}
     if not described:
         return "There are no references yet. Give at least two classes a reference document."
     if len(described) == 1:
@@ -34,7 +36,8 @@ def what_is_missing(state: ProjectState) -> str:
 class Classifier:
     """Serves one project, from any thread, and keeps the term counts between fits."""
 
-    def __init__(self) -> None:
+    def __init__(self, vectors: Vectors | None = None) -> None:
+        self.vectors = vectors or Vectors()
         self._counts: dict[Change, tuple[object, TermCounts]] = {}
         self._counting = threading.Lock()
 
@@ -66,7 +69,7 @@ class Classifier:
                 "The reports and the references have no words in common. Check that they are in "
                 "the same language, and that the right text columns were imported."
             )
-        answers = label_columns(state, [report_class.id for report_class in classes])
+        answers = first_class(label_matrix(state, [c.id for c in classes], state.labels))
         fit = fit_paper(Lesson(reports, references, answers), progress)
         if not fit.scores.any():
             raise UserError(
@@ -112,19 +115,9 @@ class Classifier:
 
 def _description(state: ProjectState, report_class: ReportClass) -> str:
     """Its references or, where it has none, the reports confirmed for it."""
-    texts = [reference.text for reference in state.references_of(report_class.id)] or [
+    texts = reference_texts(state, report_class.id) or [
         state.reports[state.reports.row_of[key]].text
         for key, label in state.labels.items()
-        if label.class_id == report_class.id
+        if report_class.id in (label.class_ids or ())
     ]
     return "\n\n".join(sorted(texts))
-
-
-def label_columns(state: ProjectState, class_ids: list[str], *, tests: bool = False) -> Ints:
-    """For each report, the place of its label in `class_ids`, or UNLABELLED."""
-    place_of: dict[str | None, int] = {class_id: place for place, class_id in enumerate(class_ids)}
-    labels = state.test_labels if tests else state.labels
-    places = np.full(len(state.reports), UNLABELLED, np.int16)
-    rows = [state.reports.row_of[key] for key in labels]
-    places[rows] = [place_of.get(label.class_id, UNLABELLED) for label in labels.values()]
-    return places

@@ -44,10 +44,9 @@ def export_results(
 def _label_columns(results: Results) -> list[tuple[str, list[Cell]]]:
     ranks = np.zeros(len(results.labels), int)
     ranks[results.review_queue] = np.arange(1, len(results.review_queue) + 1)
-    names = [report_class.name for report_class in results.state.classes]
     return [
         ("id", [report.key for report in results.state.reports]),
-        ("label", [names[place] for place in results.labels.tolist()]),
+        ("label", list(results.label_texts("|"))),
         ("confidence", results.confidence.astype(float).round(4).tolist()),
         ("undecided", np.where(results.standing == Standing.UNDECIDED, "yes", "no").tolist()),
         ("source", np.where(results.is_confirmed, "expert", "model").tolist()),
@@ -84,7 +83,7 @@ def _distinct(names: list[str]) -> list[str]:
 
 def _about(project: Project, draft: Draft) -> list[tuple[str, str]]:
     state = project.state
-    names = state.class_names()
+    names = state.class_names
     about = [
         ("Project", project.path.name if project.path else "not saved"),
         ("Exported", f"{project.actor.clock().isoformat(timespec='seconds')}"),

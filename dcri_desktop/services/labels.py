@@ -6,28 +6,57 @@ from dataclasses import replace
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import LabelBatch
-from dcri_desktop.domain.records import Label, Origin
+from dcri_desktop.domain.records import NO_CLASS, Deferral, Label, Origin
 from dcri_desktop.domain.state import ProjectState, Revision
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted, listed
-from dcri_desktop.services.classes import ClassDirectory, class_of
+from dcri_desktop.services.classes import ClassDirectory, class_of, name_key
+from dcri_desktop.services.label_changes import differences
 from dcri_desktop.services.project import Outcome, Project
 
 
 def set_labels(
-    project: Project, keys: Sequence[str], class_id: str | None, origin: Origin
+    project: Project, keys: Sequence[str], class_ids: Sequence[str] | None, origin: Origin
 ) -> Outcome:
-    """Confirms one class for the reports, or with None takes their labels back."""
+    """Confirms classes for the reports. None takes their labels back; no class is an answer too."""
     state = project.state
-    name = class_of(state, class_id).name if class_id else ""
-    if missing := [key for key in keys if key not in state.reports.row_of]:
-        raise UserError(f"{listed(missing)} is no longer in the project.")
-    labels, details = differences(state, state.labels, dict.fromkeys(keys, class_id), origin)
+    _require_reports(state, keys)
+    chosen = None if class_ids is None else tuple(class_of(state, c).id for c in class_ids)
+    if chosen and len(chosen) > 1 and not state.settings.several_labels:
+        raise UserError("This project has one class for each report. Its settings can allow more.")
+    labels, details = differences(state, state.labels, dict.fromkeys(keys, chosen), origin)
     if not labels:
         return Outcome(Change.NONE, "No label changed")
     subject = labels[0].key if len(labels) == 1 else counted(len(labels), "report")
-    summary = f"Confirmed {subject} as “{name}”" if class_id else f"Cleared the label of {subject}"
-    return project.commit(Action.LABEL, summary, details, Revision(labels=labels))
+    summary = f"Confirmed {subject} as “{state.label_text(chosen)}”"
+    summary = f"Cleared the label of {subject}" if chosen is None else summary
+    revision = Revision(labels=labels, deferrals=_ended_deferrals(state, labels))
+    return project.commit(Action.LABEL, summary, [*details, f"From: {origin}"], revision)
+
+
+def keep_label(project: Project, key: str) -> Outcome:
+    """Says that a suspect label is right, so that it is not questioned again."""
+    state = project.state
+    if key not in state.labels:
+        raise UserError(f"{key} no longer has a confirmed label.")
+    label = state.labels[key]._replace(origin=Origin.KEPT, entry=state.trail.next_id)
+    summary = f"Kept {key} as “{state.label_text(label.class_ids)}”"
+    return project.commit(Action.LABEL, summary, revision=Revision(labels=[label]))
+
+
+def defer(project: Project, key: str, note: str) -> Outcome:
+    _require_reports(project.state, [key])
+    revision = Revision(deferrals=[Deferral(key, note.strip(), project.state.trail.next_id)])
+    return project.commit(Action.DEFER, f"Deferred {key}", [note.strip()], revision)
+
+
+def _ended_deferrals(state: ProjectState, labels: Sequence[Label]) -> list[Deferral]:
+    return [Deferral(key, None, entry) for key, _, _, entry in labels if key in state.deferrals]
+
+
+def _require_reports(state: ProjectState, keys: Sequence[str]) -> None:
+    if missing := [key for key in keys if key not in state.reports.row_of]:
+        raise UserError(f"{listed(missing)} is no longer in the project.")
 
 
 def import_labels(project: Project, batch: LabelBatch, *, for_testing: bool) -> Outcome:
@@ -42,7 +71,7 @@ def import_labels(project: Project, batch: LabelBatch, *, for_testing: bool) -> 
         )
     wanted = classes_named(state, known, directory, batch.source.name)
     current = state.test_labels if for_testing else state.labels
-    labels, details = differences(state, current, wanted, Origin.IMPORT, directory)
+    labels, details = differences(directory.applied_to(state), current, wanted, Origin.IMPORT)
     problems: tuple[str, ...] = ()
     if strangers:
         problems = (f"Left out {counted(len(strangers), 'unknown id')}: {listed(strangers)}.",)
@@ -64,33 +93,26 @@ def import_labels(project: Project, batch: LabelBatch, *, for_testing: bool) -> 
 
 
 def classes_named(
-    state: ProjectState, names: Mapping[str, str], directory: ClassDirectory, file_name: str
-) -> dict[str, str | None]:
-    """Report key to class id. Labels may found a project's classes, but a typo never adds one."""
-    distinct = list(dict.fromkeys(names.values()))
+    state: ProjectState, texts: Mapping[str, str], directory: ClassDirectory, file_name: str
+) -> dict[str, tuple[str, ...] | None]:
+    """Report key to class ids. Labels may found a project's classes, but a typo never adds one."""
+    names_in = {text: _class_names(text) for text in dict.fromkeys(texts.values())}
+    distinct = list(dict.fromkeys(name for names in names_in.values() for name in names))
     if state.classes and (unknown := [name for name in distinct if not directory.find(name)]):
         raise UserError(
             f"“{file_name}” has labels that are not classes: {listed(unknown)}. The classes are "
             f"{listed([c.name for c in state.classes], 12)}. Correct the file, or add the classes."
         )
+    several = [text for text, names in names_in.items() if len(names) > 1]
+    if several and not state.settings.several_labels:
+        raise UserError(
+            f"“{file_name}” gives a report several classes ({listed(several, 1)}). Allow several "
+            "labels per report in the project's settings first."
+        )
     id_of = {name: directory.find_or_add(name).id for name in distinct}
-    return {key: id_of[name] for key, name in names.items()}
+    ids_in = {text: tuple(dict.fromkeys(map(id_of.__getitem__, n))) for text, n in names_in.items()}
+    return {key: ids_in[text] for key, text in texts.items()}
 
 
-def differences(
-    state: ProjectState,
-    current: Mapping[str, Label],
-    wanted: Mapping[str, str | None],
-    origin: Origin,
-    directory: ClassDirectory | None = None,
-) -> tuple[list[Label], list[str]]:
-    """The labels that would change, and a line with the old and new value of each."""
-    names = state.class_names() | {None: "no label"}
-    names |= {added.id: added.name for added in (directory.added if directory else [])}
-    labels, details = [], []
-    for key, class_id in wanted.items():
-        old = current[key].class_id if key in current else None
-        if old != class_id:
-            labels.append(Label(key, class_id, origin, state.trail.next_id))
-            details.append(f"{key}: {names[old]} → {names[class_id]}")
-    return labels, details
+def _class_names(text: str) -> list[str]:
+    return [name for name in text.split("|") if name_key(name) not in ("", name_key(NO_CLASS))]

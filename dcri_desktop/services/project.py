@@ -126,3 +126,19 @@ class Project:
 
     def cached(self, name: str) -> bytes | None:
         return self._file.cached(name) if self._file else None
+
+    def original(self, sha256: str) -> bytes:
+        """A file that the project keeps."""
+        content = self._file.original(sha256) if self._file else None
+        if content is None:
+            raise UserError(
+                "A file that the project should hold is missing. Check its audit trail."
+            )
+        return content
+
+    def kept_vectors(self) -> dict[bytes, bytes]:
+        return self._file.vectors() if self._file else {}
+
+    def keep_vectors(self, vectors: Mapping[bytes, bytes]) -> None:
+        if vectors and self._file and not self.read_only_because:
+            self._file.keep_vectors(vectors)

@@ -12,7 +12,8 @@ from dcri_desktop.domain.state import Revision
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.classes import ClassDirectory
-from dcri_desktop.services.labels import classes_named, differences
+from dcri_desktop.services.label_changes import differences
+from dcri_desktop.services.labels import classes_named
 from dcri_desktop.services.project import Outcome, Project
 
 _NO_FIELDS: dict[str, str] = {}
@@ -50,11 +51,12 @@ def import_reports(
     directory = ClassDirectory(state, state.new_ids())
     given = {report.key: report.label for report in batch.reports if report.label}
     imported = classes_named(state, given, directory, name)
-    outdated: dict[str, str | None] = dict.fromkeys(reworded)
+    outdated: dict[str, tuple[str, ...] | None] = dict.fromkeys(reworded)
+    knowing = directory.applied_to(state)
     confirmed = outdated if labels_for_testing else outdated | imported
     tested = outdated | imported if labels_for_testing else outdated
-    labels, label_lines = differences(state, state.labels, confirmed, Origin.IMPORT, directory)
-    tests, test_lines = differences(state, state.test_labels, tested, Origin.IMPORT, directory)
+    labels, label_lines = differences(knowing, state.labels, confirmed, Origin.IMPORT)
+    tests, test_lines = differences(knowing, state.test_labels, tested, Origin.IMPORT)
 
     tally = {
         "new": len(reports) - len(changed),
@@ -66,7 +68,7 @@ def import_reports(
     counts = ", ".join(f"{number:,} {kind}" for kind, number in tally.items() if number)
     summary = f"Imported {counted(sum(tally.values()), 'row')} from “{name}”: {counts}"
     problems = [f"Row {row.row}: {row.reason}" for row in (*batch.rejected, *batch.notes)]
-    if returned := sum(label.class_id is None for label in labels):
+    if returned := sum(label.class_ids is None for label in labels):
         problems.insert(0, f"{counted(returned, 'confirmed report')} changed: back in Review.")
     revision = Revision(reports=reports, classes=directory.added, labels=labels, test_labels=tests)
     if not revision.changes:

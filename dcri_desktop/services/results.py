@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
+from dcri_desktop.domain.records import NO_CLASS
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.learn.model import UNLABELLED
-from dcri_desktop.services.classification import label_columns
 from dcri_desktop.services.drafts import Draft
+from dcri_desktop.services.label_arrays import first_class, label_matrix, rows_flagged
 from dcri_desktop.text.arrays import Flags, Floats, Ints
 
 __all__ = ["UNLABELLED", "Flags", "Floats", "Ints", "Results", "Standing"]
 
-UNDECIDED_BELOW = 0.5
 HIGH_FROM = 0.75
 
 
@@ -61,16 +61,32 @@ class Results:
         return np.array([self.class_ids.index(class_id) for class_id in model_classes], np.int16)
 
     @cached_property
-    def confirmed(self) -> Ints:
-        return label_columns(self.state, self.class_ids)
+    def confirmed_members(self) -> Flags:
+        return label_matrix(self.state, self.class_ids, self.state.labels)
 
     @cached_property
-    def test_labels(self) -> Ints:
-        return label_columns(self.state, self.class_ids, tests=True)
+    def suggested_members(self) -> Flags:
+        members = np.zeros((len(self.state.reports), len(self.class_ids)), bool)
+        if self.draft:
+            members[np.arange(len(members)), self.suggested] = True
+        return members
+
+    @cached_property
+    def members(self) -> Flags:
+        """(reports, classes): a person's answer if there is one. Count classes with this."""
+        return np.where(self.is_confirmed[:, None], self.confirmed_members, self.suggested_members)
 
     @cached_property
     def is_confirmed(self) -> Flags:
-        return np.asarray(self.confirmed != UNLABELLED)
+        return rows_flagged(self.state, self.state.labels)
+
+    @cached_property
+    def is_deferred(self) -> Flags:
+        return rows_flagged(self.state, self.state.deferrals) & ~self.is_confirmed
+
+    @cached_property
+    def test_labels(self) -> Ints:
+        return first_class(label_matrix(self.state, self.class_ids, self.state.test_labels))
 
     @cached_property
     def suggested(self) -> Ints:
@@ -80,8 +96,8 @@ class Results:
 
     @cached_property
     def labels(self) -> Ints:
-        """The best answer: a person's if there is one."""
-        return np.where(self.is_confirmed, self.confirmed, self.suggested)
+        """One class for each report, to show and to sort by. UNLABELLED for "None of these"."""
+        return np.where(self.is_confirmed, first_class(self.confirmed_members), self.suggested)
 
     @cached_property
     def confidence(self) -> Floats:
@@ -93,7 +109,7 @@ class Results:
             [
                 self.is_confirmed,
                 self.suggested == UNLABELLED,
-                self.confidence < UNDECIDED_BELOW,
+                self.confidence < self.state.settings.undecided_below,
                 self.confidence < HIGH_FROM,
             ],
             [Standing.CONFIRMED, Standing.UNLABELLED, Standing.UNDECIDED, Standing.MEDIUM],
@@ -110,8 +126,20 @@ class Results:
     def count(self, standing: Standing) -> int:
         return int((self.standing == standing).sum())
 
-    def class_sizes(self, labels: Ints) -> Ints:
-        return np.bincount(labels[labels != UNLABELLED], minlength=len(self.class_ids))
+    def label_text(self, row: int, joiner: str = " + ") -> str:
+        names = joiner.join(map(self.class_name, np.flatnonzero(self.members[row]).tolist()))
+        return names or (NO_CLASS if self.is_confirmed[row] else "")
+
+    def label_texts(self, joiner: str) -> list[str]:
+        names = [report_class.name for report_class in self.state.classes]
+        texts = [names[place] for place in self.labels.tolist()]
+        for row in np.flatnonzero(self.members.sum(axis=1) != 1).tolist():
+            texts[row] = self.label_text(row, joiner)
+        return texts
+
+    def label_colour(self, row: int) -> int | None:
+        place = self.labels[row]
+        return None if place == UNLABELLED else self.state.classes[place].colour
 
     def class_name(self, place: int) -> str:
         return "" if place == UNLABELLED else self.state.classes[place].name

@@ -47,7 +47,7 @@ def find_reports(results: Results, query: ReportQuery, progress: Progress = unwa
     reports = results.state.reports
     wanted = np.ones(len(reports), bool)
     if query.class_id in results.class_ids:
-        wanted &= results.labels == results.class_ids.index(query.class_id)
+        wanted &= results.members[:, results.class_ids.index(query.class_id)]
     if query.standings:
         wanted &= np.isin(results.standing, query.standings)
     if query.selection:

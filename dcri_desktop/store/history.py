@@ -1,70 +1,56 @@
 """The history tables: how each kind of record becomes a row, and comes back."""
 
 import json
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, get_type_hints
 
-from dcri_desktop.domain.records import Label, Reference, Report, ReportClass, Setting
+from dcri_desktop.domain import records
 
 Row = tuple[Any, ...]
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-_NO_FIELDS: dict[str, str] = {}
 
 
-@dataclass(frozen=True)
 class HistoryTable:
-    name: str
-    part: str  # the field of `Revision`
-    columns: str
-    to_row: Callable[[Any], Row]
-    from_row: Callable[..., Any]  # takes the entry's id, then the columns
+    """A column for each field of a record. What is not text or a whole number is held as JSON."""
+
+    def __init__(self, name: str, record: Any, part: str = "") -> None:
+        self.name = name
+        self.part = part or name  # the field of `Revision`
+        self._record = record
+        hints = get_type_hints(record)
+        self._stored = [at for at, field in enumerate(hints) if field != "entry"]
+        self._as_json = [
+            at for at, h in enumerate(hints.values()) if h not in (str, int, str | None)
+        ]
+        self.columns = ", ".join(f"[{record._fields[at]}]" for at in self._stored)
+        self.fields = ", ".join(f"[{field}]" for field in hints)
+
+    def to_row(self, record: Row) -> Row:
+        return tuple(
+            [to_json(record[at]) if at in self._as_json else record[at] for at in self._stored]
+        )
+
+    def from_fields(self, values: list[Any]) -> Any:
+        for at in self._as_json:
+            values[at] = _from_json(values[at])
+        return self._record._make(values)
 
 
-def _label_table(name: str) -> HistoryTable:
-    return HistoryTable(
-        name,
-        name,
-        "key, class_id, origin",
-        lambda label: (label.key, label.class_id, label.origin),
-        lambda entry, key, class_id, origin: Label(key, class_id, origin, entry),
-    )
+@lru_cache(maxsize=1024)  # labels and empty fields repeat, and no one changes a value in place
+def _from_json(text: str) -> Any:
+    value = json.loads(text)
+    return tuple(value) if isinstance(value, list) else value
 
 
 TABLES = (
-    HistoryTable(
-        "settings",
-        "settings",
-        "name, value",
-        lambda setting: (setting.name, to_json(setting.value)),
-        lambda _, name, value: Setting(name, json.loads(value)),
-    ),
-    HistoryTable(
-        "reports",
-        "reports",
-        "key, text, date, fields",
-        lambda report: (*report[:3], to_json(report.fields) if report.fields else "{}"),
-        lambda _, key, text, date, fields: Report(
-            key, text, date, _NO_FIELDS if fields == "{}" else json.loads(fields)
-        ),
-    ),
-    HistoryTable(
-        "classes",
-        "classes",
-        "id, name, colour, removed",
-        lambda report_class: (*report_class[:3], int(report_class.removed)),
-        lambda _, id_, name, colour, removed: ReportClass(id_, name, colour, bool(removed)),
-    ),
-    HistoryTable(
-        "reference_documents",
-        "references",
-        "id, class_id, name, sha256, text, removed",
-        lambda reference: (*reference[:5], int(reference.removed)),
-        lambda _, id_, class_id, name, sha256, text, removed: Reference(
-            id_, class_id, name, sha256, text, bool(removed)
-        ),
-    ),
-    _label_table("labels"),
-    _label_table("test_labels"),
+    HistoryTable("settings", records.Setting),
+    HistoryTable("reports", records.Report),
+    HistoryTable("classes", records.ReportClass),
+    HistoryTable("reference_documents", records.Reference, part="references"),
+    HistoryTable("labels", records.Label),
+    HistoryTable("test_labels", records.Label),
+    HistoryTable("deferrals", records.Deferral),
+    HistoryTable("term_edits", records.TermEdit),
+    HistoryTable("saved", records.Saved),
 )

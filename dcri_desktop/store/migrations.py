@@ -36,7 +36,7 @@ def _only_grows(table: str) -> str:
     )
 
 
-_LABEL_COLUMNS = "key TEXT NOT NULL, class_id TEXT, origin TEXT NOT NULL"
+_LABEL_COLUMNS = "key TEXT NOT NULL, class_ids TEXT NOT NULL, origin TEXT NOT NULL"
 
 STEPS = [
     f"""
@@ -49,6 +49,7 @@ STEPS = [
     CREATE TABLE originals (sha256 TEXT PRIMARY KEY, content BLOB NOT NULL);
     {_only_grows("originals")}
     CREATE TABLE cache (name TEXT PRIMARY KEY, content BLOB NOT NULL);
+    CREATE TABLE vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL);
     """
     + _history_table("settings", "name TEXT NOT NULL, value TEXT NOT NULL")
     + _history_table(
@@ -56,13 +57,26 @@ STEPS = [
     )
     + _history_table(
         "classes",
-        "id TEXT NOT NULL, name TEXT NOT NULL, colour INTEGER NOT NULL, removed INTEGER NOT NULL",
+        """id TEXT NOT NULL, name TEXT NOT NULL, colour INTEGER NOT NULL, "group" TEXT NOT NULL,
+           limit_column TEXT NOT NULL, limit_values TEXT NOT NULL, removed TEXT NOT NULL""",
     )
     + _history_table(
         "reference_documents",
         """id TEXT NOT NULL, class_id TEXT NOT NULL, name TEXT NOT NULL,
-           sha256 TEXT NOT NULL REFERENCES originals, text TEXT NOT NULL,
-           removed INTEGER NOT NULL""",
+           sha256 TEXT NOT NULL REFERENCES originals, text TEXT NOT NULL, number TEXT NOT NULL,
+           version TEXT NOT NULL, effective TEXT NOT NULL, left_out TEXT NOT NULL,
+           replaces TEXT NOT NULL, removed TEXT NOT NULL""",
+    )
+    + _history_table("deferrals", "key TEXT NOT NULL, note TEXT")
+    + _history_table(
+        "term_edits",
+        """id TEXT NOT NULL, kind TEXT NOT NULL, words TEXT NOT NULL, name TEXT NOT NULL,
+           class_id TEXT NOT NULL, removed TEXT NOT NULL""",
+    )
+    + _history_table(
+        "saved",
+        """id TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL, content TEXT NOT NULL,
+           sha256 TEXT REFERENCES originals, removed TEXT NOT NULL""",
     )
     + _history_table("labels", _LABEL_COLUMNS)
     + _history_table("test_labels", _LABEL_COLUMNS),

@@ -89,11 +89,11 @@ class ProjectFile:
         for number, table in enumerate(TABLES):
             progress("Opening the project", number / len(TABLES))
             if PARTS[table.part] in parts:
-                query = f"SELECT entry, {table.columns} FROM {table.name} ORDER BY seq"
+                query = f"SELECT entry, {table.fields} FROM {table.name} ORDER BY seq"
                 records[table.part] = [
-                    table.from_row(*row)
-                    for row in self._connection.execute(query)
-                    if row[0] not in trail.undone
+                    table.from_fields(values)
+                    for entry, *values in self._connection.execute(query)
+                    if entry not in trail.undone
                 ]
         return Revision(**records)  # type: ignore[arg-type]
 
@@ -139,9 +139,24 @@ class ProjectFile:
         return str(content)
 
     def cached(self, name: str) -> bytes | None:
+        return self._content("SELECT content FROM cache WHERE name = ?", name)
+
+    def original(self, sha256: str) -> bytes | None:
+        return self._content("SELECT content FROM originals WHERE sha256 = ?", sha256)
+
+    def _content(self, query: str, key: str) -> bytes | None:
         with self._reading():
-            rows = self._connection.execute("SELECT content FROM cache WHERE name = ?", (name,))
-            return next((bytes(content) for (content,) in rows.fetchall()), None)
+            rows = self._connection.execute(query, (key,)).fetchall()
+        return bytes(rows[0][0]) if rows else None
+
+    def vectors(self) -> dict[bytes, bytes]:
+        with self._reading():
+            return dict(self._connection.execute("SELECT key, vector FROM vectors"))
+
+    def keep_vectors(self, vectors: Mapping[bytes, bytes]) -> None:
+        """With no audit entry: they follow from the texts, and can be worked out again."""
+        with self._writing():
+            self._connection.executemany("REPLACE INTO vectors VALUES (?, ?)", vectors.items())
 
     def find_breaks(self, progress: Progress = unwatched) -> list[str]:
         with self._reading():

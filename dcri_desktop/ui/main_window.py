@@ -93,7 +93,7 @@ class MainWindow(QMainWindow):
 
         if self._opening or any(task.topic == "open" for task in self.tasks.pending):
             return
-        on_show = self.workspace and self.workspace.session.project.path
+        on_show = self.workspace and self.workspace.session.path
         if path and on_show and path.resolve() == on_show.resolve():
             self.close_project()  # or it would find its own lock
 

@@ -1,6 +1,8 @@
 """An open project as the window sees it: commands go in, change flags come out."""
 
 from collections.abc import Callable
+from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -10,11 +12,10 @@ from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.services.classification import Classifier, what_is_missing
 from dcri_desktop.services.drafts import Draft, save_draft
+from dcri_desktop.services.preview import Command
 from dcri_desktop.services.project import Outcome, Project
 from dcri_desktop.services.results import Results
 from dcri_desktop.ui.tasks import Lane, Tasks
-
-Command = Callable[[Project, Progress], Outcome]
 
 # A draft that only learned a few more answers is kept now and then, not after every key.
 _KEEP_DRAFT_AFTER_MS = 60_000
@@ -27,6 +28,7 @@ class Session(QObject):
     def __init__(self, project: Project, draft: Draft | None, tasks: Tasks) -> None:
         super().__init__()
         self.project = project  # the file lane's own: the window reads `state` instead
+        self.path = cast(Path, project.path)
         self.tasks = tasks
         self.classifier = Classifier()
         self.results = Results.of(project.state, draft)

@@ -39,7 +39,7 @@ def test_reports_are_labelled_from_the_references_alone(site):
 
 
 def test_a_persons_label_stands_and_leaves_the_queue(site):
-    set_labels(site, ["F-1"], class_id(site, "Setup"), Origin.REVIEW)
+    set_labels(site, ["F-1"], [class_id(site, "Setup")], Origin.REPORTS)
     results = results_of(site)
     assert (labels_of(results)["F-1"], results.standing[0]) == ("Setup", Standing.CONFIRMED)
     assert 0 not in results.review_queue
@@ -54,7 +54,7 @@ def test_test_labels_never_reach_the_model(site, tmp_path):
 
 def test_accuracy_leaves_out_what_the_model_learned_from(site, tmp_path):
     import_labels(site, label_batch(tmp_path, TRUTH | {"F-1": "Setup"}), for_testing=True)
-    set_labels(site, ["X-1"], class_id(site, "Setup"), Origin.REVIEW)
+    set_labels(site, ["X-1"], [class_id(site, "Setup")], Origin.REPORTS)
     accuracy = measure(results_of(site))
     assert (accuracy.overall, accuracy.left_out) == ((10, 11), 1)
     assert accuracy.confusion.tolist() == [[3, 0, 0], [0, 4, 0], [1, 0, 3]]
@@ -68,7 +68,7 @@ def test_a_kept_draft_comes_back_the_same_until_its_inputs_change(site):
     assert (kept.id, kept.words, kept.class_ids) == (draft.id, draft.words, draft.class_ids)
     assert (kept.fit.scores == draft.fit.scores).all()
     assert kept.is_current(site.state)
-    set_labels(site, ["F-1"], class_id(site, "Setup"), Origin.REVIEW)
+    set_labels(site, ["F-1"], [class_id(site, "Setup")], Origin.REPORTS)
     assert not kept.is_current(site.state)
     site.undo()
     assert kept.is_current(site.state)
@@ -119,5 +119,5 @@ def test_a_class_without_a_reference_is_pointed_out_until_it_has_a_report(site):
     results = results_of(site)
     assert "“Other”" in results.draft.notices[0]
     assert "Other" not in labels_of(results).values()
-    set_labels(site, ["X-1"], class_id(site, "Other"), Origin.REVIEW)
+    set_labels(site, ["X-1"], [class_id(site, "Other")], Origin.REPORTS)
     assert len(results_of(site).draft.class_ids) == 4

@@ -25,7 +25,7 @@ def test_the_same_file_twice_changes_nothing(site, tmp_path):
 
 
 def test_next_months_export_updates_by_id_and_reopens_reworded_reports(site, tmp_path):
-    set_labels(site, ["F-1", "F-2"], class_id(site, "Filters"), Origin.REVIEW)
+    set_labels(site, ["F-1", "F-2"], [class_id(site, "Filters")], Origin.REPORTS)
     rows = [
         ("F-1", "Wrong record"),
         ("F-2", REPORTS["F-2"]),
@@ -65,14 +65,14 @@ def test_a_mistyped_label_never_becomes_a_class(site, tmp_path):
 
 def test_the_trail_has_who_and_the_old_and_new_value(site):
     for name in ("Setup", "Filters"):
-        set_labels(site, ["F-1"], class_id(site, name), Origin.REVIEW)
+        set_labels(site, ["F-1"], [class_id(site, name)], Origin.REPORTS)
     entry = site.state.trail.entry(site.state.labels["F-1"].entry)
-    assert (entry.user, entry.details) == ("tester", "F-1: Setup → Filters")
+    assert (entry.user, entry.details) == ("tester", "F-1: Setup → Filters\nFrom: report table")
 
 
 def test_renaming_keeps_labels_and_undo_brings_a_removed_class_back(site):
     filters = class_id(site, "Filters")
-    set_labels(site, ["F-1"], filters, Origin.REVIEW)
+    set_labels(site, ["F-1"], [filters], Origin.REPORTS)
     rename_class(site, filters, "Filter integrity")
     with pytest.raises(UserError, match="already a class"):
         rename_class(site, filters, "SETUP")

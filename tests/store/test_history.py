@@ -76,7 +76,7 @@ class ProjectHistory(RuleBasedStateMachine):
 
     @rule(key=KEYS, pick=PICKS)
     def label(self, key, pick):
-        self.run(set_labels, [key], self.a_class(pick) if pick else None, Origin.REVIEW)
+        self.run(set_labels, [key], [self.a_class(pick)] if pick else None, Origin.REPORTS)
 
     @rule(language=st.sampled_from(LANGUAGES))
     def set_language(self, language):
@@ -109,7 +109,7 @@ class ProjectHistory(RuleBasedStateMachine):
             len(self.past) - 1,
             len(self.future),
         )
-        assert {label.class_id for label in state.labels.values()} <= {c.id for c in state.classes}
+        assert all({*label.class_ids} <= {*state.class_names} for label in state.labels.values())
 
     def teardown(self):
         assert verify(self.path) == []

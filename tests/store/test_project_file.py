@@ -166,7 +166,7 @@ def test_the_database_itself_refuses_to_rewrite_history(site):
     ],
 )
 def test_changes_behind_the_trails_back_are_named(site, script, finding):
-    set_labels(site, ["F-1"], class_id(site, "Filters"), Origin.REVIEW)
+    set_labels(site, ["F-1"], [class_id(site, "Filters")], Origin.REPORTS)
     assert verify(site.path) == []
     tamper(site.path, script)
     assert finding in " ".join(verify(site.path))

@@ -50,6 +50,23 @@ class Driver:
     def settle(self):
         self.wait(lambda: not self.window.tasks.pending)
 
+    def open(self, project):
+        project.close()
+        self.window.open_project(project.path)
+        self.settle()
+
+    def click_header(self, table, column):
+        header = table.horizontalHeader()
+        spot = QPoint(header.sectionViewportPosition(column) + 20, 8)
+        QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+        self.settle()
+
+    def pick(self, menu_button, text):
+        """Opens a button's menu and chooses from it."""
+        menu_button.menu().aboutToShow.emit()
+        next(a for a in menu_button.menu().actions() if a.text().startswith(text)).trigger()
+        self.settle()
+
     def go(self, place):
         self.menu(place)
         return self.pane

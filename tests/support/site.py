@@ -77,4 +77,4 @@ def class_id(project, name):
 
 
 def confirmed(state):
-    return {key: state.class_names()[label.class_id] for key, label in state.labels.items()}
+    return {key: state.label_text(label.class_ids) for key, label in state.labels.items()}

@@ -80,7 +80,7 @@ class Flows:
         if session.obstacle:
             tell(self._parent, f"There are no labels to export. {session.obstacle}")
             return
-        name = f"{session.project.path.stem if session.project.path else 'Reports'} labels"
+        name = f"{session.path.with_suffix('')} labels"  # beside the project
         kinds = {"Excel workbook": ".xlsx", "CSV": ".csv"}
         path = self._files.to_save("Export the labelled reports", name, kinds)
         if path is None:

@@ -23,7 +23,7 @@ _SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_Ha
 _Select = QItemSelectionModel.SelectionFlag
 _ROWS_MEASURED = 30
 _WIDEST_COLUMN = 240
-_WIDEST_IN_MATRIX, _FIRST_IN_MATRIX = 130, 110
+_NARROWEST_IN_MATRIX, _WIDEST_IN_MATRIX, _FIRST_IN_MATRIX = 56, 130, 110
 
 
 class _Header(QHeaderView):
@@ -140,9 +140,16 @@ class CellTable(QTableView):
     def _stretch(self) -> None:
         least = self._least_widths
         others = self.horizontalHeader().length() - sum(map(self.columnWidth, least))
-        spare = max(self.viewport().width() - others - sum(least.values()), 0)
+        spare = self.viewport().width() - others - sum(least.values())
         for column, width in least.items():
-            self.setColumnWidth(column, width + spare // len(least))
+            # A matrix would rather shorten its names than hide columns, if that makes it fit.
+            fits = self.viewport().width() - others >= _NARROWEST_IN_MATRIX * len(least)
+            if spare >= 0:
+                width += spare // len(least)
+            elif self.is_matrix and fits:
+                slack = sum(max(w - _NARROWEST_IN_MATRIX, 0) for w in least.values())
+                width += spare * max(width - _NARROWEST_IN_MATRIX, 0) // slack
+            self.setColumnWidth(column, width)
 
     def height_for(self, rows: int) -> int:
         header = self.horizontalHeader().sizeHint().height()

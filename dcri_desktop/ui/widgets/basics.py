@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -80,6 +81,18 @@ def button(text: str, clicked: Callable[[], object], look: str = "") -> QPushBut
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
     widget.clicked.connect(lambda: clicked())
     return widget
+
+
+class MenuButton(QPushButton):
+    """A button whose menu is filled by `offer` each time it opens."""
+
+    def __init__(self, text: str, offer: Callable[[], object]) -> None:
+        super().__init__(literal(text), autoDefault=False)
+        self.setProperty("look", "menu")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMenu(QMenu(self))
+        self.menu().aboutToShow.connect(self.menu().clear)
+        self.menu().aboutToShow.connect(offer)
 
 
 def search_box(prompt: str, changed: Callable[[], object]) -> QLineEdit:

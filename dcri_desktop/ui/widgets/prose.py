@@ -80,7 +80,9 @@ class Prose(QTextBrowser):
                 style.setForeground(QColor(theme.accent))
         self._cursor.insertText(text.replace("\n", "\u2028"), style)
 
-    def dot(self, colour: int) -> None:
+    def dot(self, colour: int | None) -> None:
+        if colour is None:
+            return
         style = QTextCharFormat()
         style.setForeground(class_colour(colour))
         self._cursor.insertText("● ", style)

@@ -104,14 +104,13 @@ class AuditPane(Pane):
         page.verticalScrollBar().setValue(0)
 
     def _check(self) -> None:
-        path, entries = self.session.project.path, len(self.session.state.trail.entries)
+        path, entries = self.session.path, len(self.session.state.trail.entries)
 
         def show(breaks: list[str]) -> None:
             intact = f"The chain of {counted(entries, 'entry')} is whole, and all records match it."
             self.verdict.say("\n".join(breaks[:10]) or intact)
 
-        if path:
-            self.session.tasks.start(Lane.FILE, partial(verify, path), show, topic="verify")
+        self.session.tasks.start(Lane.FILE, partial(verify, path), show, topic="verify")
 
 
 def _when(entry: Entry) -> str:

@@ -98,7 +98,7 @@ class ReferencesPane(Pane):
         new = [class_id for class_id in results.class_ids if class_id not in known]
         wanted = new[0] if new else known[self.class_list.row]
         self._classes = state.classes
-        sizes = results.class_sizes(results.labels).tolist()
+        sizes = results.members.sum(axis=0).tolist()
         cells = []
         for report_class, size in zip(state.classes, sizes, strict=True):
             documents = len(state.references_of(report_class.id))
@@ -201,7 +201,7 @@ class ReferencesPane(Pane):
 
     def _remove_class(self) -> None:
         removed = self.current
-        labels = sum(label.class_id == removed.id for label in self.session.state.labels.values())
+        labels = int(self.session.results.confirmed_members[:, self.class_list.row].sum())
         confirm(
             self,
             f"Remove “{removed.name}” and its references? Its "

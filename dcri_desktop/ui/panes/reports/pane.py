@@ -3,18 +3,16 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QMenu, QPushButton
 
-from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.labels import set_labels
-from dcri_desktop.services.results import UNLABELLED, Ints, Results, Standing
+from dcri_desktop.services.results import Ints, Results, Standing
 from dcri_desktop.services.search import FIXED_COLUMNS, ReportQuery, Selection, find_reports
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.panes.pane import Pane, Step
+from dcri_desktop.ui.panes.reports.label_button import LabelButton
 from dcri_desktop.ui.session import Session
-from dcri_desktop.ui.tables.cells import Cell, class_cell
+from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.views import CellTable
 from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import (
@@ -25,7 +23,6 @@ from dcri_desktop.ui.widgets.basics import (
     card,
     column,
     holding,
-    literal,
     row,
     search_box,
     side_by_side,
@@ -66,10 +63,7 @@ class ReportsPane(Pane):
 
         self.reader = ReportReader("Report", session, go)
         self.standing = ElidedLabel(look="muted")
-        self.set_class = QPushButton("Set class")
-        self.set_class.setProperty("look", "menu")
-        self.set_class.setMenu(QMenu(self.set_class))
-        self.set_class.menu().aboutToShow.connect(self._offer_classes)
+        self.set_class = LabelButton(session, self.selected_keys)
         self.table.opened.connect(self.set_class.showMenu)
 
         filters = row(
@@ -149,22 +143,10 @@ class ReportsPane(Pane):
         self.standing.setText(_standing_in_words(results, report_row))
         self.reader.show_report(results, report_row)
 
-    def _offer_classes(self) -> None:
-        menu = self.set_class.menu()
-        menu.clear()
-        for report_class in self.session.state.classes:
-            menu.addAction(literal(report_class.name), partial(self._label, report_class.id))
-        menu.addSeparator()
-        menu.addAction("Clear the confirmed label", partial(self._label, None))
-
-    def _label(self, class_id: str | None) -> None:
-        keys = self.selected_keys()
-        self.session.do(lambda project, _: set_labels(project, keys, class_id, Origin.REPORTS))
-
 
 def _cell(results: Results, rows: Ints, place: int, column: int) -> Cell:
     report_row = rows[place]
-    report, label = results.state.reports[report_row], results.labels[report_row]
+    report = results.state.reports[report_row]
     if column >= len(FIXED_COLUMNS):
         name = results.state.reports.field_names[column - len(FIXED_COLUMNS)]
         return Cell(report.fields.get(name, ""), muted=True)
@@ -176,14 +158,14 @@ def _cell(results: Results, rows: Ints, place: int, column: int) -> Cell:
         case "Report":
             return Cell(report.title)
         case "Class":
-            return Cell() if label == UNLABELLED else class_cell(results.state.classes[label])
+            return Cell(results.label_text(report_row), results.label_colour(report_row))
     standing = Standing(results.standing[report_row])
     return Cell(standing.text, muted=standing not in (Standing.CONFIRMED, Standing.UNDECIDED))
 
 
 def _standing_in_words(results: Results, report_row: int) -> str:
     state, standing = results.state, Standing(results.standing[report_row])
-    name = results.class_name(results.labels[report_row])
+    name = results.label_text(report_row)
     if standing == Standing.CONFIRMED:
         entry = state.trail.entry(state.labels[state.reports[report_row].key].entry)
         return f"{name}: confirmed by {entry.user}, {readable_date(entry.at)}"

@@ -125,7 +125,7 @@ class ReviewPane(Pane):
         self._answered.append(key)
         self.worklist.take_current()
         self.session.do(
-            lambda project, _: set_labels(project, [key], report_class.id, Origin.REVIEW),
+            lambda project, _: set_labels(project, [key], [report_class.id], Origin.LEAST_CERTAIN),
             partial(self._saved, key),
         )
         self.refresh()

@@ -93,7 +93,7 @@ class TermsPane(Pane):
         ]
         hottest = float(np.abs(terms.weights).max()) or 1.0
         self.table.fill(
-            headers, len(rows), partial(_cell, terms, rows, hottest), range(len(headers) - 1)
+            headers, len(rows), partial(_cell, terms, rows, hottest), range(2, len(headers) - 1)
         )
         self.subtitle.setText(
             f"What each of {counted(len(terms.terms), 'word')} says about each class"
@@ -122,13 +122,13 @@ class TermsPane(Pane):
         page.add(f"Show its {counted(len(selection.keys), 'report')}", link=show_all)
         page.heading("In context")
         for usage in usages:
-            report_class = results.state.classes[results.labels[usage.row]]
+            colour, name = results.label_colour(usage.row), results.label_text(usage.row)
             page.paragraph(usage.before.replace("\n", " "), space=10)
-            page.add(usage.word, fill=report_class.colour)
+            page.add(usage.word, fill=colour)
             page.add(usage.after.replace("\n", " "))
             page.paragraph(space=1)
-            page.dot(report_class.colour)
-            page.add(f"{report_class.name} · {results.state.reports[usage.row].key}", "small")
+            page.dot(colour)
+            page.add(f"{name} · {results.state.reports[usage.row].key}", "small")
 
 
 def _cell(terms: TermTable, rows: Ints, hottest: float, place: int, column: int) -> Cell:

@@ -1,0 +1,77 @@
+"""A project's sentence vectors: each distinct text is encoded once, and kept."""
+
+import hashlib
+import threading
+import time
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.services.sentence_model import find_model
+from dcri_desktop.text.arrays import Floats
+from dcri_desktop.text.sentences import RECIPE, WIDTH, SentenceEncoder
+
+# Half the size in the file. Fresh vectors are rounded too, so a kept one gives the same labels.
+_KEPT_AS = np.dtype("<f2")
+
+
+def _key(text: str) -> bytes:
+    return hashlib.sha256(f"{RECIPE}\n{text}".encode()).digest()[:16]
+
+
+class Vectors:
+    """For any thread."""
+
+    def __init__(self, kept: Mapping[bytes, bytes] | None = None) -> None:
+        self._known = dict(kept or {})
+        self._unsaved: dict[bytes, bytes] = {}
+        self._encoder: SentenceEncoder | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def can_encode(self) -> bool:
+        return self._encoder is not None or find_model() is not None
+
+    def missing(self, texts: Sequence[str]) -> list[str]:
+        return [text for text in dict.fromkeys(texts) if _key(text) not in self._known]
+
+    def matrix(self, texts: Sequence[str], progress: Progress = unwatched) -> Floats:
+        """(texts, WIDTH), encoding those that are not known yet."""
+        keys = [_key(text) for text in texts]
+        self.encode([t for t, k in zip(texts, keys, strict=True) if k not in self._known], progress)
+        joined = b"".join(map(self._known.__getitem__, keys))
+        return np.frombuffer(joined, _KEPT_AS).reshape(-1, WIDTH).astype(np.float32)
+
+    def encode(self, texts: Sequence[str], progress: Progress = unwatched) -> None:
+        missing = self.missing(texts)
+        if not missing:
+            return
+        vectors, started = self._loaded_encoder().encode_all(missing), time.monotonic()
+        for done, (text, vector) in enumerate(zip(missing, vectors, strict=True), start=1):
+            with self._lock:
+                key = _key(text)
+                self._known[key] = self._unsaved[key] = vector.astype(_KEPT_AS).tobytes()
+            left = (time.monotonic() - started) * (len(missing) - done) / done
+            progress(f"Reading for meaning{_time_left(left)}", done / len(missing))
+
+    def take_unsaved(self) -> dict[bytes, bytes]:
+        with self._lock:
+            unsaved, self._unsaved = self._unsaved, {}
+        return unsaved
+
+    def _loaded_encoder(self) -> SentenceEncoder:
+        with self._lock:
+            if self._encoder is None:
+                folder = find_model()
+                if folder is None:
+                    raise UserError("The sentence model is not installed.")
+                self._encoder = SentenceEncoder(folder)
+            return self._encoder
+
+
+def _time_left(seconds: float) -> str:
+    if seconds >= 90:
+        return f", about {seconds / 60:.0f} min left"
+    return f", about {round(seconds, -1):.0f} s left" if seconds >= 10 else ""

@@ -1,0 +1,35 @@
+"""The button that sets the class of the selected reports."""
+
+from collections.abc import Callable
+from functools import partial
+
+from dcri_desktop.domain.records import NO_CLASS, Origin
+from dcri_desktop.services.labels import set_labels
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.widgets.basics import MenuButton, literal
+
+
+class LabelButton(MenuButton):
+    def __init__(self, session: Session, selected_keys: Callable[[], list[str]]) -> None:
+        super().__init__("Set class", self._offer_classes)
+        self._session, self._selected_keys = session, selected_keys
+
+    def _offer_classes(self) -> None:
+        state, keys, menu = self._session.state, self._selected_keys(), self.menu()
+        results = self._session.results
+        # With several labels, an item adds its class to those that all the reports have, or drops it.
+        shared = results.members[[state.reports.row_of[key] for key in keys]].all(axis=0).tolist()
+        ticked = [c.id for c, is_shared in zip(state.classes, shared, strict=True) if is_shared]
+        for report_class in state.classes:
+            wanted = [report_class.id]
+            if state.settings.several_labels:
+                wanted = [c for c in results.class_ids if (c in ticked) != (c == report_class.id)]
+            action = menu.addAction(literal(report_class.name), partial(self._label, keys, wanted))
+            action.setCheckable(state.settings.several_labels)
+            action.setChecked(report_class.id in ticked)
+        menu.addSeparator()
+        menu.addAction(NO_CLASS, partial(self._label, keys, []))
+        menu.addAction("Clear the confirmed label", partial(self._label, keys, None))
+
+    def _label(self, keys: list[str], class_ids: list[str] | None) -> None:
+        self._session.do(lambda project, _: set_labels(project, keys, class_ids, Origin.REPORTS))

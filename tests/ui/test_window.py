@@ -1,0 +1,110 @@
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QTableView
+
+from dcri_desktop.services.classification import Classifier
+from dcri_desktop.ui.crash import report_bug
+from dcri_desktop.ui.navigation import Place
+from dcri_desktop.ui.theme import DARK, LIGHT, colours
+from support.site import (
+    REPORTS,
+    SOPS,
+    confirmed,
+    fill,
+)
+
+
+@pytest.mark.parametrize("place", [place for place in Place if place != Place.AUDIT])
+def test_every_empty_pane_says_what_to_do(user, project, place):
+    user.open(project)
+    user.go(place)
+    assert (
+        "Add a reference" if place == Place.REFERENCES else "Import your reports"
+    ) in user.words()
+
+
+def test_every_pane_survives_undoing_everything_and_redoing_it(at_site, qtmodeltester):
+    for place in Place:
+        pane = at_site.go(place)
+        for table in pane.findChildren(QTableView):
+            if hasattr(table, "cells"):
+                qtmodeltester.check(table.cells)
+        for step in ("Undo", "Undo", "Redo", "Redo"):
+            at_site.menu(step)
+            at_site.window.grab()
+        assert not pane.is_empty
+
+
+def test_sixty_long_class_names_fit_a_small_screen_in_the_dark(user, project, tmp_path):
+    words = [f"part{chr(97 + n // 26)}{chr(97 + n % 26)}x" for n in range(60)]
+    sops = {f"{word} {'long name ' * 6}"[:60].strip(): f"{word} step" for word in words}
+    user.open(fill(project, tmp_path, {f"R{n}": f"{w} failed" for n, w in enumerate(words)}, sops))
+    user.menu("Dark")
+    assert colours() is DARK
+    for place in Place:
+        user.go(place)
+        user.window.grab()
+        least = user.window.minimumSizeHint()
+        assert least.width() <= 1280 and least.height() <= 640, place
+    user.menu("Light")
+    assert colours() is LIGHT
+
+    key = user.go("Review").worklist.current
+    user.type("partbc")
+    user.press(Qt.Key.Key_Return)
+    assert confirmed(user.state)[key].startswith("partbcx")
+
+
+def test_users_text_is_never_markup(user, project, tmp_path):
+    markup = "<b>bold</b> <img src=x> &amp; filter"
+    fill(project, tmp_path, {"<i>": markup} | REPORTS, SOPS)
+    user.open(project)
+    user.go("References")
+    user.click("Rename")
+    user.type("<h1>A & B")
+    user.click("OK")
+    reports = user.go("Reports")
+    assert markup in reports.reader.toPlainText()
+    assert "<h1>A & B" in reports.reader.toPlainText()
+    assert "&lt;b&gt;" in reports.table.model().index(0, 2).data(Qt.ItemDataRole.ToolTipRole)
+    labels = user.window.workspace.findChildren(QLabel)
+    assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
+
+
+def test_labelling_can_be_cancelled_and_resumed(user, site, monkeypatch):
+    classify, release = Classifier.classify, threading.Event()
+
+    def slow(self, state, progress, *others):
+        while not release.wait(0.01):
+            progress("Labelling reports", 0.5)
+        return classify(self, state, progress, *others)
+
+    monkeypatch.setattr(Classifier, "classify", slow)
+    site.close()
+    user.window.open_project(site.path)
+    user.wait(user.window.status.cancel.isVisible)
+    user.click("Cancel")
+    assert "Labelling is paused" in user.words()
+    release.set()
+    user.click("Label the reports")
+    assert user.session.current_draft
+
+
+def test_a_file_that_is_no_project_leaves_the_open_one_alone(at_site, picks, tmp_path):
+    picks.append([tmp_path / "reports.csv"])
+    at_site.menu("Open…")
+    assert "not a DCRI Desktop project" in at_site.message()
+    assert len(at_site.state.reports) == len(REPORTS)
+
+
+def test_a_bug_is_logged_without_the_reports_text(user, tmp_path):
+    try:
+        raise KeyError(REPORTS["F-1"])
+    except KeyError as error:
+        report_bug(user.window, tmp_path / "errors.log", KeyError, error, error.__traceback__)
+    assert "errors.log" in user.message()
+    log = (tmp_path / "errors.log").read_text()
+    assert "KeyError" in log
+    assert "membrane" not in log
