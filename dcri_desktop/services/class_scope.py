@@ -15,7 +15,7 @@ def reference_texts(state: ProjectState, class_id: str) -> list[str]:
 
 
 def allowed_classes(state: ProjectState, classes: Sequence[ReportClass]) -> Flags | None:
-    """(reports, classes), or None if no class is limited. A report that none allows may have any."""
+    """(reports, classes), or None if no class is limited. A report left with none may have any."""
     if not any(report_class.limit_column for report_class in classes):
         return None
     allowed = np.ones((len(state.reports), len(classes)), bool)

@@ -34,7 +34,7 @@ class SentenceEncoder:
         self._tokenizer = Tokenizer.from_str((folder / TOKENIZER_FILE).read_text("utf-8")).compile()
 
     def encode(self, text: str) -> Floats:
-        """A unit vector. One text a call: in a batch, the quantised model lets texts colour each other."""
+        """A unit vector. One text a call, as the quantised model lets a batch colour its texts."""
         start = " ".join(text[: 8 * _MOST_CHARACTERS].split())[:_MOST_CHARACTERS]
         tokens = list(self._tokenizer.encode(start, padding=None, truncation=None).ids)
         ids = np.array([tokens[:-1][: _MOST_TOKENS - 1] + tokens[-1:]], np.int64)

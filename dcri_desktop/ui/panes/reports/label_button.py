@@ -17,9 +17,9 @@ class LabelButton(MenuButton):
     def _offer_classes(self) -> None:
         state, keys, menu = self._session.state, self._selected_keys(), self.menu()
         results = self._session.results
-        # With several labels, an item adds its class to those that all the reports have, or drops it.
-        shared = results.members[[state.reports.row_of[key] for key in keys]].all(axis=0).tolist()
-        ticked = [c.id for c, is_shared in zip(state.classes, shared, strict=True) if is_shared]
+        # With several labels, an item joins or leaves the classes that all the reports share.
+        shared = results.members[[state.reports.row_of[key] for key in keys]]
+        ticked = [c for place, c in enumerate(results.class_ids) if shared[:, place].all()]
         for report_class in state.classes:
             wanted = [report_class.id]
             if state.settings.several_labels:
