@@ -4,9 +4,12 @@ import threading
 from contextlib import closing
 from pathlib import Path
 
+import platformdirs
 import pytest
 
+from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.settings import Settings
+from dcri_desktop.services import sentence_model
 from dcri_desktop.services.project import Actor, Project
 from dcri_desktop.ui.dialogs.files import FilePicker
 from support.driver import Driver
@@ -25,6 +28,30 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip(f"no evaluation data at {folder}: set DCRI_DATA")
     return folder
+
+
+@pytest.fixture(scope="session")
+def model_folder():
+    """The sentence model, fetched once into the user's cache and not into their own profile."""
+    folder = platformdirs.user_cache_path("DCRI Desktop tests", appauthor=False) / "model"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DCRI_MODEL", str(folder))
+        try:
+            return sentence_model.fetch()
+        except UserError as error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip(str(error))
+
+
+@pytest.fixture(autouse=True)
+def no_model_unless_asked_for(monkeypatch, tmp_path):
+    monkeypatch.setenv("DCRI_MODEL", str(tmp_path / "model"))
+
+
+@pytest.fixture
+def with_model(no_model_unless_asked_for, monkeypatch, model_folder):
+    monkeypatch.setenv("DCRI_MODEL", str(model_folder))
 
 
 @pytest.fixture

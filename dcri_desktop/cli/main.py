@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from dcri_desktop import __version__
+from dcri_desktop.cli.check_labels import check_labels
 from dcri_desktop.cli.classify import classify
 from dcri_desktop.cli.extract import extract
 from dcri_desktop.cli.model import model
@@ -41,7 +42,7 @@ class _Dcri(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Dcri, commands=[classify, extract, model, verify])
+@click.group(cls=_Dcri, commands=[classify, check_labels, extract, model, verify])
 @click.version_option(__version__, prog_name="DCRI Desktop")
 def dcri() -> None:
     """Label deviation reports from their SOPs alone.

@@ -18,6 +18,7 @@ class Change(Flag):
     DEFERRALS = 256
     TERM_EDITS = 512
     SAVED = 1024
+    BLIND_SAMPLE = 2048
 
 
 EVERYTHING = ~Change.NONE
@@ -30,4 +31,5 @@ MODEL_INPUTS = (
     | Change.REFERENCES
     | Change.LABELS
     | Change.TERM_EDITS
+    | Change.BLIND_SAMPLE
 )

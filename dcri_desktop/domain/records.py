@@ -54,6 +54,7 @@ class Origin(StrEnum):
     DEFERRED = "deferred"
     CORRECTED = "suspect label corrected"
     KEPT = "suspect label kept"
+    BLIND = "blind check"
     REPORTS = "report table"
     IMPORT = "import"
 
@@ -71,6 +72,14 @@ class Label(NamedTuple):
 class Deferral(NamedTuple):
     key: str
     note: str | None  # None returns the report to the queues
+    entry: int
+
+
+class Drawn(NamedTuple):
+    """A report in the blind sample."""
+
+    key: str
+    population: int | None  # how many reports it was drawn from; None releases it
     entry: int
 
 

@@ -2,7 +2,17 @@
 
 from dataclasses import dataclass
 
-METHODS = {"paper": "The paper's method"}
+METHODS = {
+    "full": "Words and meaning",
+    "words": "Words only",
+    "paper": "The DCRI paper's naive Bayes",
+    "svm": "HIClass's SVMs",
+}
+CHECK_METHODS = {
+    "full": "Words and meaning",
+    "words": "Words only",
+    "paper": "The annotation-errors paper's",
+}
 LANGUAGES = ("english", "german", "french", "spanish", "italian")
 
 
@@ -10,8 +20,16 @@ LANGUAGES = ("english", "german", "french", "spanish", "italian")
 class Settings:
     """Every field is written into a new project, so a later default never changes an old one."""
 
-    method: str = "paper"
+    method: str = "full"
     language: str = "english"
     several_labels: bool = False  # a report can be in more than one class
     undecided_below: float = 0.5
+    check_method: str = "full"  # for suspect labels
     is_example: bool = False
+
+    @property
+    def method_in_force(self) -> str:
+        """Only the SVMs give several labels, and the sentence model knows only English."""
+        if self.several_labels:
+            return "svm"
+        return "words" if self.method == "full" and self.language != "english" else self.method

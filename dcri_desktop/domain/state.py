@@ -10,7 +10,9 @@ from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.records import (
     NO_CLASS,
     Deferral,
+    Drawn,
     Label,
+    Origin,
     Reference,
     Report,
     ReportClass,
@@ -31,11 +33,12 @@ PARTS = {
     "deferrals": Change.DEFERRALS,
     "term_edits": Change.TERM_EDITS,
     "saved": Change.SAVED,
+    "blind_sample": Change.BLIND_SAMPLE,
 }
 """The fields that `Revision` and `ProjectState` share, with the flag of each."""
 
 _Removable = TypeVar("_Removable", ReportClass, Reference, TermEdit, Saved)
-_PerReport = TypeVar("_PerReport", Label, Deferral)
+_PerReport = TypeVar("_PerReport", Label, Deferral, Drawn)
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Revision:
     deferrals: Sequence[Deferral] = ()
     term_edits: Sequence[TermEdit] = ()
     saved: Sequence[Saved] = ()
+    blind_sample: Sequence[Drawn] = ()
     originals: Mapping[str, bytes] = field(default_factory=dict)  # kept files, by their hash
 
     @property
@@ -92,6 +96,7 @@ class ProjectState:
     deferrals: Mapping[str, Deferral] = field(default_factory=dict)
     term_edits: tuple[TermEdit, ...] = ()
     saved: tuple[Saved, ...] = ()
+    blind_sample: Mapping[str, Drawn] = field(default_factory=dict)  # in the order drawn
     earlier_references: tuple[Reference, ...] = ()  # removed, or replaced by a newer version
     trail: Trail = field(default_factory=Trail)
 
@@ -108,6 +113,7 @@ class ProjectState:
             _per_report(self.deferrals, revision.deferrals),
             _with_records(self.term_edits, revision.term_edits),
             _with_records(self.saved, revision.saved),
+            _per_report(self.blind_sample, revision.blind_sample),
             tuple(sorted(reference for reference in known.values() if reference.removed)),
             self.trail,
         )
@@ -120,6 +126,16 @@ class ProjectState:
     @cached_property
     def class_names(self) -> dict[str, str]:
         return {report_class.id: report_class.name for report_class in self.classes}
+
+    @cached_property
+    def blind_answers(self) -> dict[str, Label]:
+        answers = (self.test_labels.get(key) for key in self.blind_sample)
+        return {label.key: label for label in answers if label and label.origin == Origin.BLIND}
+
+    @cached_property
+    def peoples_labels(self) -> Mapping[str, Label]:
+        """Every report's answer from a person, whether or not a model may learn from it."""
+        return {**self.blind_answers, **self.labels} if self.blind_answers else self.labels
 
     def label_text(self, class_ids: Sequence[str] | None, joiner: str = " + ") -> str:
         if class_ids is None:

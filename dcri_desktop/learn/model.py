@@ -1,48 +1,109 @@
-"""What every method takes and returns, so that every pane works with each."""
+"""What every method returns, so that every pane works with each."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
 
 import numpy as np
 
-from dcri_desktop.text.arrays import Floats, Ints, Sparse
+from dcri_desktop.text.arrays import Flags, Floats, Ints, Sparse
 from dcri_desktop.text.counts import TermCounts
+from dcri_desktop.text.weighting import unit_tfidf
 
 UNLABELLED = -1
 
 
-@dataclass(frozen=True)
-class Lesson:
-    """All that a method may learn from."""
+class Reading(StrEnum):
+    """How a text's counts become its features."""
 
-    reports: TermCounts
-    references: TermCounts  # one row for each class
-    answers: Ints  # (reports,) the class that a person confirmed, or UNLABELLED
+    COUNTS = "counts"
+    TFIDF = "TF-IDF"
+    OPENING_FIRST = "TF-IDF, opening first"
+
+
+def _nothing() -> Floats:
+    return np.empty((0, 0), np.float32)
 
 
 @dataclass(frozen=True)
 class Model:
-    """A linear model. It gives a report the same answer alone or in any batch."""
+    """A sum of parts. It gives a report the same answer alone or in any batch."""
 
     terms: tuple[str, ...]
+    emphasis: Floats  # (terms,) what a use of each term counts for
+    reading: str  # a `Reading`
     weights: Floats  # (terms, classes), each row centred on zero
+    bias: Floats  # (classes,)
+    taught: Ints  # the places in `terms` of those that a person tied to a class
+    pulls: Floats  # (taught, classes), added once to any report that has the term
+    meaning: Floats = field(default_factory=_nothing)  # (vector width, classes), if it uses vectors
 
     def features(self, counts: TermCounts) -> Sparse:
-        """(texts, terms). A text's score is the sum of its features times their weights."""
-        return counts.in_terms(self.terms)
+        return weighted(counts_for(self.reading, counts, self.terms), self.emphasis, self.reading)
 
-    def scores(self, counts: TermCounts) -> Floats:
+    def scores(self, counts: TermCounts, vectors: Floats | None = None) -> Floats:
         """(texts, classes); the highest wins."""
-        return np.asarray(self.features(counts) @ self.weights)
+        features = self.features(counts)
+        scores = features @ self.weights + self.bias
+        if vectors is not None:
+            scores = scores + meaning_scores(
+                vectors, self.meaning, np.diff(counts.matrix.indptr) > 0
+            )
+        return np.asarray(scores + features[:, self.taught].sign() @ self.pulls)
+
+    def word_scores(self, counts: TermCounts) -> tuple[Ints, Floats]:
+        """For one text: the places of its terms, and what each adds to each class's score."""
+        features = self.features(counts)
+        scores = features.data[:, None] * self.weights[features.indices]
+        scores += (features.indices[:, None] == self.taught) @ self.pulls
+        return features.indices, scores
+
+
+def meaning_scores(vectors: Floats, weights: Floats, has_text: Flags) -> Floats:
+    # Not through BLAS, whose rounding depends on how many rows there are.
+    scores = np.einsum("nd,kd->nk", vectors, np.ascontiguousarray(weights.T))
+    return np.asarray(scores * has_text[:, None])
+
+
+def counts_for(reading: str, counts: TermCounts, terms: Sequence[str]) -> Sparse:
+    return (
+        counts.opening_first(terms) if reading == Reading.OPENING_FIRST else counts.in_terms(terms)
+    )
+
+
+def weighted(counts: Sparse, emphasis: Floats, reading: str) -> Sparse:
+    if reading != Reading.COUNTS:
+        return unit_tfidf(counts, emphasis)
+    data = counts.data * emphasis[counts.indices]
+    return type(counts)((data, counts.indices, counts.indptr), shape=counts.shape)
 
 
 @dataclass(frozen=True)
 class Fit:
-    """A model, and what it made of the reports it was fitted to."""
+    """A model, and what it made of the reports."""
 
     model: Model
-    reference_weights: Floats  # like `Model.weights`, but from the references alone
     scores: Floats  # (reports, classes)
     confidence: Floats  # (reports,) from 0 to 1. It orders suggestions and is no probability.
+    priority: Floats  # (reports,) the lowest is the one to ask about first
     rounds: Ints  # (rounds, reports): the labels from the references, then after each round
+    round_weights: Floats  # (rounds, terms, classes): the term weights behind those labels
     rounds_before_answers: int  # how many of `rounds` came before the person's answers entered
-    settled: bool  # False if the labels were still moving at the last round allowed
+    coverage: Floats = field(
+        default_factory=_nothing
+    )  # (reports,) by any reference; about 1 if usual
+
+
+def centred(weights: Floats) -> Floats:
+    """The same labels as before, but a weight of zero now means "says nothing"."""
+    return np.ascontiguousarray(weights - weights.mean(axis=1, keepdims=True))
+
+
+def best_of(scores: Floats) -> Ints:
+    return np.asarray(scores.argmax(axis=1), np.int16)
+
+
+def margins(scores: Floats) -> Floats:
+    """How far each row's best score is ahead of its second."""
+    top_two = np.partition(scores, -2, axis=1)[:, -2:]
+    return np.asarray(top_two[:, 1] - top_two[:, 0])

@@ -4,7 +4,17 @@ import numpy as np
 from scipy import sparse
 
 from dcri_desktop.domain.progress import Progress, unwatched
-from dcri_desktop.learn.model import UNLABELLED, Fit, Lesson, Model
+from dcri_desktop.learn.lesson import Lesson
+from dcri_desktop.learn.model import (
+    UNLABELLED,
+    Fit,
+    Model,
+    Reading,
+    best_of,
+    centred,
+    margins,
+    weighted,
+)
 from dcri_desktop.text.arrays import Floats, Ints, Sparse
 
 REFERENCE_SMOOTHING = 5.0  # the paper's a
@@ -12,95 +22,90 @@ ROUND_SMOOTHING = 1.0  # the paper has none, which gives log 0 for a word unseen
 RAREST, COMMONEST = 0.01, 0.5  # share of the reports that a term may be in
 _FEW = 5  # a term in this few reports is never too common, or a tiny corpus would lose its words
 MOST_ROUNDS = 20
-_HALF_CONFIDENCE = 3.0  # the surprise, -log(1 - posterior), that gives a confidence of 0.5
+_HALF_CONFIDENCE = (
+    1.2  # the lead in log-likelihood, per root of the report's length, that gives 0.5
+)
 
 
 def fit_paper(lesson: Lesson, progress: Progress = unwatched) -> Fit:
     # Phase 1: bag of words.
-    size = len(lesson.answers)
-    spread = lesson.reports.texts_per_term
-    kept = np.flatnonzero((spread >= RAREST * size) & (spread <= max(COMMONEST * size, _FEW)))
-    terms = tuple(lesson.reports.terms[column] for column in kept)
-    counts = lesson.reports.matrix[:, kept].astype(np.float64)
+    size, spread = (~lesson.is_hidden).sum(), lesson.spread
+    words = lesson.vocabulary(
+        (spread >= RAREST * size) & (spread <= max(COMMONEST * size, _FEW)), Reading.COUNTS
+    )
+    emphasis = words.emphasis.astype(np.float64)
+    counts = weighted(words.counts, emphasis, Reading.COUNTS)
+    rules = lesson.rules(words)
 
     # Phase 2: each report goes to the reference most likely to have produced its words.
-    from_references = log_shares(lesson.references.in_terms(terms).toarray(), REFERENCE_SMOOTHING)
-    rounds = [_best(counts @ _centred(from_references))]
+    passages = lesson.passages.in_terms(words.terms)
+    in_references = _class_totals(passages, lesson.passage_classes, lesson.classes)
+    from_references = _log_shares(in_references, REFERENCE_SMOOTHING)
+    weights = centred(from_references)
+    scores, strength = rules.applied(counts @ weights)
+    rounds, round_weights = [best_of(scores)], [weights]
 
-    # Phase 3: train on the labels, label again, and repeat.
-    nobody = np.full(size, UNLABELLED)
-    weights, settled = _iterate(counts, rounds, nobody, from_references, progress)
-    rounds_before_answers = len(rounds)
+    # Phase 3 trains on the labels, labels again, and repeats. Phase 4 does the same with the
+    # answers held fixed, where the paper would overwrite them.
+    phases = [np.full(len(scores), UNLABELLED), lesson.pinned]
+    rounds_before_answers = 0
+    for pinned in phases if (lesson.pinned != UNLABELLED).any() else phases[:1]:
+        labels = np.where(pinned == UNLABELLED, rounds[-1], pinned)
+        totals = _class_totals(counts, np.where(lesson.teaches, labels, UNLABELLED), lesson.classes)
+        for number in range(MOST_ROUNDS):
+            progress("Labelling reports", number / MOST_ROUNDS)
+            # A class that has lost all its reports is described by its reference again.
+            learned = _log_shares(totals, ROUND_SMOOTHING)
+            weights = centred(np.where(totals.any(axis=0), learned, from_references))
+            scores, strength = rules.applied(counts @ weights)
+            previous, labels = labels, np.where(pinned == UNLABELLED, best_of(scores), pinned)
+            rounds.append(labels)
+            round_weights.append(weights)
+            moved = np.flatnonzero((labels != previous) & lesson.teaches)
+            if not len(moved):
+                break
+            # Counts add up, so only the reports that moved need counting again.
+            totals += _class_totals(counts[moved], labels[moved], lesson.classes)
+            totals -= _class_totals(counts[moved], previous[moved], lesson.classes)
+        rounds_before_answers = rounds_before_answers or len(rounds)
 
-    # Phase 4: the same with the answers held fixed, where the paper would overwrite them.
-    if (lesson.answers != UNLABELLED).any():
-        weights, settled = _iterate(counts, rounds, lesson.answers, from_references, progress)
-
-    scores = counts @ weights
+    # Naive Bayes grows surer with every word, right or wrong, so its lead is taken per length.
+    lead = margins(scores) / np.sqrt(np.maximum(counts.sum(axis=1), 1))
     return Fit(
-        Model(terms, weights),
-        _centred(from_references),
+        Model(
+            words.terms,
+            emphasis,
+            Reading.COUNTS,
+            weights,
+            np.zeros(lesson.classes),
+            words.taught,
+            strength * words.sides,
+        ),
         scores,
-        _confidence(scores),
-        np.array(rounds),
-        rounds_before_answers,
-        settled,
+        confidence=lead / (lead + _HALF_CONFIDENCE),
+        priority=_log_odds_of_best(scores),
+        rounds=np.array(rounds, np.int16),
+        round_weights=np.array(round_weights, np.float16),
+        rounds_before_answers=rounds_before_answers,
     )
 
 
-def log_shares(counts: Floats, smoothing: float) -> Floats:
-    """Each class's log distribution over the terms, (classes, terms): equations 1 and 5."""
-    smoothed = counts.astype(np.float64) + smoothing
-    return np.asarray(np.log(smoothed / smoothed.sum(axis=1, keepdims=True)))
-
-
-def _iterate(
-    counts: Sparse, rounds: list[Ints], answers: Ints, from_references: Floats, progress: Progress
-) -> tuple[Floats, bool]:
-    """Adds each round's labels to `rounds`. Returns the last weights, and whether they settled."""
-    classes = len(from_references)
-    labels = np.where(answers == UNLABELLED, rounds[-1], answers)
-    totals = _class_totals(counts, labels, classes)
-    for number in range(MOST_ROUNDS):
-        progress("Labelling reports", number / MOST_ROUNDS)
-        # A class that has lost all its reports is described by its reference again.
-        has_reports = totals.any(axis=1, keepdims=True)
-        weights = _centred(
-            np.where(has_reports, log_shares(totals, ROUND_SMOOTHING), from_references)
-        )
-        previous = labels
-        labels = np.where(answers == UNLABELLED, _best(counts @ weights), answers).astype(np.int16)
-        rounds.append(labels)
-        moved = np.flatnonzero(labels != previous)
-        if not len(moved):
-            return weights, True
-        # Counts add up, so only the reports that moved need counting again.
-        moved_counts = counts[moved]
-        totals += _class_totals(moved_counts, labels[moved], classes)
-        totals -= _class_totals(moved_counts, previous[moved], classes)
-    return weights, False
+def _log_shares(totals: Floats, smoothing: float) -> Floats:
+    """Each class's log distribution over the terms, (terms, classes): equations 1 and 5."""
+    smoothed = totals + smoothing
+    return np.asarray(np.log(smoothed / smoothed.sum(axis=0)))
 
 
 def _class_totals(counts: Sparse, labels: Ints, classes: int) -> Floats:
-    rows = np.arange(len(labels), dtype=np.int32)
+    """(terms, classes). Rows that are UNLABELLED don't count."""
+    rows = np.flatnonzero(labels != UNLABELLED).astype(np.int32)
     members = sparse.csr_array(
-        (np.ones(len(labels)), (labels.astype(np.int32), rows)), shape=(classes, len(labels))
+        (np.ones(len(rows)), (labels[rows].astype(np.int32), rows)), shape=(classes, len(labels))
     )
-    return np.asarray((members @ counts).toarray())
+    return np.asarray((members @ counts).toarray().T)
 
 
-def _centred(log_shares: Floats) -> Floats:
-    """(terms, classes). The same labels as before centring, but zero now means "says nothing"."""
-    return np.ascontiguousarray((log_shares - log_shares.mean(axis=0)).T)
-
-
-def _best(scores: Floats) -> Ints:
-    return np.asarray(scores.argmax(axis=1), np.int16)
-
-
-def _confidence(scores: Floats) -> Floats:
-    """Rises with the best class's posterior, worked in logs since that rounds to 1."""
+def _log_odds_of_best(scores: Floats) -> Floats:
+    """Orders reports as their best posterior does, which itself rounds to 1."""
     ranked = np.sort(scores, axis=1)
-    log_odds = ranked[:, -1] - np.logaddexp.reduce(ranked[:, :-1], axis=1)
-    surprise = np.logaddexp(0, log_odds)
-    return np.where(scores.any(axis=1), surprise / (surprise + _HALF_CONFIDENCE), 0.0)
+    return np.asarray(ranked[:, -1] - np.logaddexp.reduce(ranked[:, :-1], axis=1))

@@ -1,12 +1,23 @@
-"""How the labels moved from round to round, and how right they are on test labels."""
+"""How right the suggestions are, on labels that the model never learned from."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from dcri_desktop.services.results import UNLABELLED, Ints, Results
-from dcri_desktop.stats.accuracy import confusion_matrix, wilson_interval
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.progress import Progress, part_of, unwatched
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.learn.batches import class_centres
+from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.results import Flags, Floats, Ints, Results
+from dcri_desktop.stats.accuracy import checks_for_margin, confusion_matrix, wilson_interval
+from dcri_desktop.text.weighting import rarity, unit_tfidf
+
+_LABEL_COUNTS = (10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000)
+_MOST_REFITS = 5
 
 
 class Share(NamedTuple):
@@ -21,63 +32,121 @@ class Share(NamedTuple):
     def interval(self) -> tuple[float, float]:
         return wilson_interval(self.right, self.total)
 
+    def more_for(self, margin: float) -> int:
+        """How many more checks would narrow the interval to `margin` on each side."""
+        expected = (self.right + 1) / (self.total + 2)  # never quite 0 or 1
+        return max(checks_for_margin(expected, margin) - self.total, 0)
+
 
 @dataclass(frozen=True)
-class Round:
+class Score:
+    """One set of suggestions against the test labels."""
+
     name: str
-    moved: Ints  # rows whose label differs from the round before
-    wrong: Ints  # rows of the test sample that this round had wrong
+    rows: Ints
+    true: Flags  # (rows, classes)
+    suggested: Flags
 
-
-@dataclass(frozen=True)
-class Accuracy:
-    rounds: list[Round]
-    tested: Ints  # rows with a test label and no confirmed one
-    left_out: int  # test labels of reports that the model has since learned from
-    confusion: Ints  # rows: test label; columns: suggestion
-
-    def share(self, of: Round) -> Share:
-        return Share(len(self.tested) - len(of.wrong), len(self.tested))
+    @cached_property
+    def is_right(self) -> Flags:
+        return np.asarray((self.true == self.suggested).all(axis=1))
 
     @property
     def overall(self) -> Share:
-        return Share(int(self.confusion.trace()), len(self.tested))
+        return self.among(np.ones(len(self.rows), bool))
+
+    def among(self, chosen: Flags) -> Share:
+        return Share(int(self.is_right[chosen].sum()), int(chosen.sum()))
+
+    @cached_property
+    def confusion(self) -> Ints:
+        return confusion_matrix(self.true, self.suggested)
 
     def precision(self, place: int) -> Share:
-        return Share(int(self.confusion[place, place]), int(self.confusion[:, place].sum()))
+        return Share(int(self.confusion[place, place]), int(self.suggested[:, place].sum()))
 
     def recall(self, place: int) -> Share:
-        return Share(int(self.confusion[place, place]), int(self.confusion[place].sum()))
+        return Share(int(self.confusion[place, place]), int(self.true[:, place].sum()))
+
+    def f1(self, place: int | None = None) -> float:
+        """Of a class or, with None, the mean over the classes that occur: macro F1."""
+        sizes = self.true.sum(axis=0) + self.suggested.sum(axis=0)
+        each = 2 * self.confusion.diagonal() / np.maximum(sizes, 1)
+        return float(each[sizes > 0].mean() if place is None else each[place])
+
+    @property
+    def micro_f1(self) -> float:
+        return float(2 * self.confusion.trace() / max(self.true.sum() + self.suggested.sum(), 1))
+
+    def confused(self, true: int, suggested: int) -> Ints:
+        """The rows behind a cell of `confusion`."""
+        chosen = self.true[:, true] & self.suggested[:, suggested]
+        if true != suggested:
+            chosen &= ~self.suggested[:, true] & ~self.true[:, suggested]
+        return self.rows[chosen]
 
 
-def _tested(results: Results) -> Ints:
-    return np.flatnonzero((results.test_labels != UNLABELLED) & ~results.is_confirmed)
+def score(results: Results, rows: Ints | None = None, name: str = "Now") -> Score:
+    rows = results.tested_rows if rows is None else rows
+    return Score(name, rows, results.test_members[rows], results.suggested_members[rows])
 
 
 def share_right(results: Results) -> Share:
-    tested = _tested(results)
-    return Share(int((results.suggested[tested] == results.test_labels[tested]).sum()), len(tested))
+    return score(results).overall
 
 
-def measure(results: Results) -> Accuracy | None:
-    if results.draft is None:
-        return None
-    fit, truth = results.draft.fit, results.test_labels
-    tested = _tested(results)
-    rounds = []
-    for number, labels in enumerate(fit.rounds):
-        after_answers = number - fit.rounds_before_answers + 1
-        name = f"Answers {after_answers}" if after_answers > 0 else f"Round {number}"
-        rounds.append(
-            Round(
-                name if number else "References",
-                np.flatnonzero(labels != fit.rounds[max(number - 1, 0)]),
-                tested[results.places[labels[tested]] != truth[tested]],
+def round_names(results: Results) -> list[str]:
+    fit = results.draft.fit if results.draft else None
+    before, total = (fit.rounds_before_answers, len(fit.rounds)) if fit else (1, 1)
+    with_answers = [f"With answers {number + 1}" for number in range(total - before)]
+    return ["References", *(f"Round {number}" for number in range(1, before)), *with_answers]
+
+
+def moved_by_round(results: Results) -> list[tuple[str, Ints]]:
+    rounds = results.draft.fit.rounds if results.draft else np.empty((0, 0))
+    return [
+        (name, np.flatnonzero(rounds[number] != rounds[number - 1]))
+        for number, name in enumerate(round_names(results))
+        if number
+    ]
+
+
+def steps(
+    results: Results, classifier: Classifier, rows: Ints, progress: Progress = unwatched
+) -> list[Score]:
+    """The score after each round, and then as the confirmed labels grew, each by a refit."""
+    draft, state, now = results.draft, results.state, score(results, rows)
+    if draft is None:
+        return []
+    found = []
+    if state.references and not state.settings.several_labels:
+        classes = np.arange(len(results.class_ids))
+        for name, labels in zip(
+            round_names(results), draft.fit.rounds[: draft.fit.rounds_before_answers], strict=False
+        ):
+            found.append(
+                replace(now, name=name, suggested=results.places[labels[rows], None] == classes)
             )
-        )
-    return Accuracy(
-        rounds,
-        tested,
-        len(results.state.test_labels) - len(tested),
-        confusion_matrix(truth[tested], results.suggested[tested], len(results.class_ids)),
-    )
+    labels_in_order = sorted(state.labels.values(), key=lambda label: label.entry)
+    sizes = [size for size in _LABEL_COUNTS if size < len(labels_in_order)][-_MOST_REFITS:]
+    for number, size in enumerate(sizes):
+        earlier = replace(state, labels={label.key: label for label in labels_in_order[:size]})
+        watch = part_of(progress, "Retracing the answers", number, len(sizes))
+        with suppress(UserError):  # too few labels to learn anything from
+            then = Results(
+                earlier, classifier.classify(earlier, watch, wait_for_vectors=False, brief=True)
+            )
+            found.append(score(then, rows, counted(size, "label")))
+    if labels_in_order or not found:
+        found.append(replace(now, name=counted(len(labels_in_order), "label")))
+    return found
+
+
+def similarity_to_class(
+    results: Results, classifier: Classifier, progress: Progress = unwatched
+) -> Floats:
+    """How like the centre of its class each report's wording is, from 0 to 1."""
+    counts = classifier.report_counts(results.state, progress).matrix
+    features = unit_tfidf(counts, rarity(counts))
+    cosines = features @ class_centres(features, results.members).T
+    return np.asarray((cosines * results.members).max(axis=1))

@@ -18,7 +18,8 @@ from dcri_desktop.domain.wording import counted
 from dcri_desktop.learn.model import Fit
 from dcri_desktop.services.project import Outcome, Project
 from dcri_desktop.text import tokens
-from dcri_desktop.text.arrays import Ints
+from dcri_desktop.text.arrays import Flags, Ints
+from dcri_desktop.text.glossary import Glossary
 
 MADE_WITH = f"DCRI Desktop {__version__}, tokeniser {tokens.VERSION}"
 _CACHE_NAME = "draft"
@@ -28,12 +29,13 @@ _CACHE_NAME = "draft"
 class Draft:
     fit: Fit
     method: str
-    language: str
+    glossary: Glossary
     made_with: str
     inputs_stamp: int  # see `Trail.stamp`
     reports_stamp: int
     class_ids: tuple[str, ...]  # the classes behind the model's columns
-    answers: int  # how many confirmed labels it learned from
+    is_answered: Flags  # the reports whose confirmed label it learned from
+    is_hidden: Flags  # the blind sample and its near-copies
     review_order: Ints  # rows of all reports, the one to ask about first
     words: tuple[str, ...]  # the model's terms as people write them
     reports_per_term: Ints
@@ -46,6 +48,10 @@ class Draft:
 
     def is_current(self, state: ProjectState) -> bool:
         return self.inputs_stamp == state.trail.stamp(MODEL_INPUTS)
+
+    def is_final(self, state: ProjectState) -> bool:
+        """Current, and not `words` standing in for `full`."""
+        return self.is_current(state) and self.method == state.settings.method_in_force
 
     def fits_reports(self, state: ProjectState) -> bool:
         return self.reports_stamp == state.trail.stamp(Change.REPORTS)
@@ -60,8 +66,9 @@ def save_draft(project: Project, draft: Draft) -> Outcome:
     )
     details = [
         f"Method: {draft.method}",
-        f"Language: {draft.language}",
-        f"Inputs: as after entry {draft.inputs_stamp}, with {counted(draft.answers, 'answer')}",
+        f"Language: {draft.glossary.language}",
+        f"Inputs: as after entry {draft.inputs_stamp}, with "
+        f"{counted(draft.is_answered.sum(), 'answer')}",
         f"Made with: {draft.made_with}",
         *draft.notices,
     ]
@@ -107,6 +114,9 @@ def _assembled(kind: Any, parts: dict[str, Any], prefix: str) -> Any:
         if is_dataclass(hint):
             values[name] = _assembled(hint, parts, f"{prefix}{name}.")
         else:
-            value = parts[prefix + name]
-            values[name] = tuple(value) if isinstance(value, list) else value
+            values[name] = _as_tuples(parts[prefix + name])
     return kind(**values)
+
+
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value

@@ -4,10 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.progress import Progress, unwatched
-from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.exports.tables import Cell, Sheet, write_sheet
 from dcri_desktop.services.drafts import Draft
@@ -36,9 +34,7 @@ def export_results(
     write_sheet(path, Sheet(header, rows, _about(project, draft)), progress)
 
     summary = f"Exported {counted(len(rows), 'report')} to “{path.name}”"
-    if project.read_only_because:
-        return Outcome(Change.NONE, summary)
-    return project.commit(Action.EXPORT, summary, [f"Model: {draft.id}", f"Method: {draft.method}"])
+    return project.record_export(summary, [f"Model: {draft.id}", f"Method: {draft.method}"])
 
 
 def _label_columns(results: Results) -> list[tuple[str, list[Cell]]]:
@@ -56,7 +52,7 @@ def _label_columns(results: Results) -> list[tuple[str, list[Cell]]]:
 
 def _record_columns(results: Results, draft: Draft) -> list[tuple[str, list[Cell]]]:
     state = results.state
-    entry_of = {key: state.trail.entry(label.entry) for key, label in state.labels.items()}
+    entry_of = {key: state.trail.entry(label.entry) for key, label in state.peoples_labels.items()}
     entries = [entry_of.get(report.key) for report in state.reports]
     model = f"{draft.method} {draft.id}"
     columns: list[tuple[str, list[Cell]]] = [

@@ -106,6 +106,12 @@ class Project:
         self.state = replace(self.state.applied(revision), trail=trail.extended([entry]))
         return Outcome(entry.changes | Change.TRAIL, summary)
 
+    def record_export(self, summary: str, details: Iterable[str] = ()) -> Outcome:
+        """Someone who may only read can still export, but leaves no entry."""
+        if self.read_only_because:
+            return Outcome(Change.NONE, summary)
+        return self.commit(Action.EXPORT, summary, details)
+
     def undo(self) -> Outcome:
         return self._act_on(self.state.trail.to_undo, Action.UNDO, "Undid")
 

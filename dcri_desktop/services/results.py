@@ -8,14 +8,18 @@ import numpy as np
 
 from dcri_desktop.domain.records import NO_CLASS
 from dcri_desktop.domain.state import ProjectState
+from dcri_desktop.learn.hiclass import labels_above_gap
 from dcri_desktop.learn.model import UNLABELLED
 from dcri_desktop.services.drafts import Draft
+from dcri_desktop.services.glossaries import edits_by_term
 from dcri_desktop.services.label_arrays import first_class, label_matrix, rows_flagged
+from dcri_desktop.stats.accuracy import calibration
 from dcri_desktop.text.arrays import Flags, Floats, Ints
 
 __all__ = ["UNLABELLED", "Flags", "Floats", "Ints", "Results", "Standing"]
 
 HIGH_FROM = 0.75
+_FEWEST_TO_CALIBRATE = 50
 
 
 class Standing(IntEnum):
@@ -62,12 +66,14 @@ class Results:
 
     @cached_property
     def confirmed_members(self) -> Flags:
-        return label_matrix(self.state, self.class_ids, self.state.labels)
+        return label_matrix(self.state, self.class_ids, self.state.peoples_labels)
 
     @cached_property
     def suggested_members(self) -> Flags:
         members = np.zeros((len(self.state.reports), len(self.class_ids)), bool)
-        if self.draft:
+        if self.draft and self.state.settings.several_labels:
+            members[:, self.places] = labels_above_gap(self.draft.fit.scores)[0]
+        elif self.draft:
             members[np.arange(len(members)), self.suggested] = True
         return members
 
@@ -78,15 +84,48 @@ class Results:
 
     @cached_property
     def is_confirmed(self) -> Flags:
-        return rows_flagged(self.state, self.state.labels)
+        return rows_flagged(self.state, self.state.peoples_labels)
 
     @cached_property
     def is_deferred(self) -> Flags:
         return rows_flagged(self.state, self.state.deferrals) & ~self.is_confirmed
 
     @cached_property
-    def test_labels(self) -> Ints:
-        return first_class(label_matrix(self.state, self.class_ids, self.state.test_labels))
+    def is_withheld(self) -> Flags:
+        """Waiting in the blind sample: nothing may show their suggestion."""
+        return rows_flagged(self.state, self.state.blind_sample) & ~self.is_confirmed
+
+    @cached_property
+    def test_members(self) -> Flags:
+        return label_matrix(self.state, self.class_ids, self.state.test_labels)
+
+    @cached_property
+    def blind_rows(self) -> Ints:
+        return np.flatnonzero(rows_flagged(self.state, self.state.blind_answers))
+
+    @cached_property
+    def imported_test_rows(self) -> Ints:
+        """Without those that a person has since answered: the model may have learned them."""
+        return np.flatnonzero(rows_flagged(self.state, self.state.test_labels) & ~self.is_confirmed)
+
+    @cached_property
+    def tested_rows(self) -> Ints:
+        """What accuracy is measured on: the blind check, once it is no smaller than a few dozen."""
+        blind, imported = self.blind_rows, self.imported_test_rows
+        return blind if len(blind) >= min(_FEWEST_TO_CALIBRATE, len(imported)) else imported
+
+    def is_right(self, rows: Ints) -> Flags:
+        return np.asarray((self.suggested_members[rows] == self.test_members[rows]).all(axis=1))
+
+    @cached_property
+    def chance_right(self) -> Floats | None:
+        """Each suggestion's chance of being right, once there are test labels to work that out."""
+        rows = self.tested_rows
+        if self.draft is None or len(rows) < _FEWEST_TO_CALIBRATE:
+            return None
+        confidence = self.draft.fit.confidence
+        slope, intercept = calibration(confidence[rows], self.is_right(rows))
+        return np.asarray(1 / (1 + np.exp(-slope * confidence - intercept)))
 
     @cached_property
     def suggested(self) -> Ints:
@@ -118,15 +157,40 @@ class Results:
 
     @cached_property
     def review_queue(self) -> Ints:
-        """The rows of unconfirmed reports, the one to ask about first."""
+        """The rows of the reports that may be asked about, the most useful first."""
         if self.draft is None:
             return np.empty(0, np.int64)
-        return self.draft.review_order[~self.is_confirmed[self.draft.review_order]]
+        return self.draft.review_order[self.may_be_asked[self.draft.review_order]]
+
+    @cached_property
+    def may_be_asked(self) -> Flags:
+        is_settled = self.is_confirmed | self.is_deferred | self.is_withheld
+        return ~(is_settled | self.draft.is_hidden) if self.draft else ~is_settled
+
+    @cached_property
+    def edited_terms(self) -> frozenset[str]:
+        return frozenset(edits_by_term(self.state))
+
+    def standing_text(self, row: int) -> str:
+        standing = Standing(self.standing[row])
+        if self.is_withheld[row]:
+            return "Blind check"
+        if self.chance_right is None or standing in (Standing.CONFIRMED, Standing.UNLABELLED):
+            return standing.text
+        return f"{standing.text}, {min(self.chance_right[row], 0.99):.0%}"
+
+    @property
+    def awaiting_review(self) -> int:
+        return int((self.standing[self.review_queue] == Standing.UNDECIDED).sum())
 
     def count(self, standing: Standing) -> int:
         return int((self.standing == standing).sum())
 
-    def label_text(self, row: int, joiner: str = " + ") -> str:
+    def label_text(self, row: int) -> str:
+        """For the screen."""
+        return "Hidden" if self.is_withheld[row] else self._label_text(row, " + ")
+
+    def _label_text(self, row: int, joiner: str) -> str:
         names = joiner.join(map(self.class_name, np.flatnonzero(self.members[row]).tolist()))
         return names or (NO_CLASS if self.is_confirmed[row] else "")
 
@@ -134,12 +198,16 @@ class Results:
         names = [report_class.name for report_class in self.state.classes]
         texts = [names[place] for place in self.labels.tolist()]
         for row in np.flatnonzero(self.members.sum(axis=1) != 1).tolist():
-            texts[row] = self.label_text(row, joiner)
+            texts[row] = self._label_text(row, joiner)
         return texts
 
     def label_colour(self, row: int) -> int | None:
         place = self.labels[row]
-        return None if place == UNLABELLED else self.state.classes[place].colour
+        return (
+            None
+            if place == UNLABELLED or self.is_withheld[row]
+            else self.state.classes[place].colour
+        )
 
     def class_name(self, place: int) -> str:
         return "" if place == UNLABELLED else self.state.classes[place].name

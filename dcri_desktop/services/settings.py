@@ -1,6 +1,7 @@
 """Changing a project's settings."""
 
 from dcri_desktop.domain.changes import Change
+from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.records import Setting
 from dcri_desktop.domain.state import Revision
 from dcri_desktop.domain.trail import Action
@@ -14,6 +15,9 @@ def change_settings(project: Project, **values: str | float | bool) -> Outcome:
     ]
     if not changed:
         return Outcome(Change.NONE, "The settings are unchanged")
+    labels = (*project.state.labels.values(), *project.state.test_labels.values())
+    if values.get("several_labels") is False and any(len(x.class_ids or ()) > 1 for x in labels):
+        raise UserError("Some reports have several labels. Give each of them one class first.")
     lines = [f"{name.replace('_', ' ')}: {getattr(old, name)} → {value}" for name, value in changed]
     summary = f"Changed {'; '.join(lines)}"
     return project.commit(Action.SETTINGS, summary, lines, Revision(settings=changed))

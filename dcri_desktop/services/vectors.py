@@ -15,6 +15,7 @@ from dcri_desktop.text.sentences import RECIPE, WIDTH, SentenceEncoder
 
 # Half the size in the file. Fresh vectors are rounded too, so a kept one gives the same labels.
 _KEPT_AS = np.dtype("<f2")
+_WORTH_WAITING_FOR = 60  # texts: about half a second
 
 
 def _key(text: str) -> bytes:
@@ -43,6 +44,11 @@ class Vectors:
         self.encode([t for t, k in zip(texts, keys, strict=True) if k not in self._known], progress)
         joined = b"".join(map(self._known.__getitem__, keys))
         return np.frombuffer(joined, _KEPT_AS).reshape(-1, WIDTH).astype(np.float32)
+
+    def is_at_hand(self, texts: Sequence[str], *, wait: bool) -> bool:
+        """Whether `matrix` can serve these texts: at all or, without `wait`, within a moment."""
+        missing = len(self.missing(texts))
+        return not missing or ((wait or missing <= _WORTH_WAITING_FOR) and self.can_encode)
 
     def encode(self, texts: Sequence[str], progress: Progress = unwatched) -> None:
         missing = self.missing(texts)

@@ -8,6 +8,8 @@ from dcri_desktop.domain import records
 
 Row = tuple[Any, ...]
 
+_PLAIN = (str, int, str | None, int | None)
+
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -20,9 +22,7 @@ class HistoryTable:
         self._record = record
         hints = get_type_hints(record)
         self._stored = [at for at, field in enumerate(hints) if field != "entry"]
-        self._as_json = [
-            at for at, h in enumerate(hints.values()) if h not in (str, int, str | None)
-        ]
+        self._as_json = [at for at, h in enumerate(hints.values()) if h not in _PLAIN]
         self.columns = ", ".join(f"[{record._fields[at]}]" for at in self._stored)
         self.fields = ", ".join(f"[{field}]" for field in hints)
 
@@ -52,5 +52,6 @@ TABLES = (
     HistoryTable("test_labels", records.Label),
     HistoryTable("deferrals", records.Deferral),
     HistoryTable("term_edits", records.TermEdit),
+    HistoryTable("blind_sample", records.Drawn),
     HistoryTable("saved", records.Saved),
 )

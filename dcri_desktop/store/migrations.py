@@ -67,6 +67,7 @@ STEPS = [
            version TEXT NOT NULL, effective TEXT NOT NULL, left_out TEXT NOT NULL,
            replaces TEXT NOT NULL, removed TEXT NOT NULL""",
     )
+    + _history_table("blind_sample", "key TEXT NOT NULL, population INTEGER")
     + _history_table("deferrals", "key TEXT NOT NULL, note TEXT")
     + _history_table(
         "term_edits",

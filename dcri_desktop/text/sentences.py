@@ -11,7 +11,7 @@ from dcri_desktop.text.arrays import Floats
 
 NETWORK_FILE, TOKENIZER_FILE = "model_quantized.onnx", "tokenizer.json"
 WIDTH = 384
-_MOST_TOKENS = 256
+_MOST_TOKENS = 128  # twice as many take twice as long, and label no better
 _MOST_CHARACTERS = 12 * _MOST_TOKENS  # spares tokenising what would be cut off anyway
 
 RECIPE = f"all-MiniLM-L6-v2, quantised, mean of {_MOST_TOKENS} tokens"

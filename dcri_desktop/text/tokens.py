@@ -4,11 +4,16 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from itertools import count
 from typing import NamedTuple
 
+import numpy as np
 import Stemmer
 
 from dcri_desktop.domain.resources import RESOURCES
+from dcri_desktop.text.arrays import Ints
+from dcri_desktop.text.glossary import FOLDS, Glossary
+from dcri_desktop.text.phrases import JOINED, joined
 
 VERSION = 1
 """Part of every model's record. Raise it when a text would give other terms than before."""
@@ -48,17 +53,76 @@ def _stop_words(language: str) -> frozenset[str]:
 class Tokeniser:
     """For one thread at a time, as the stemmer is."""
 
-    def __init__(self, language: str) -> None:
-        self._stem = Stemmer.Stemmer(language, 0).stemWord
-        self._stop_words = _stop_words(language)
+    def __init__(self, glossary: Glossary | str) -> None:
+        """Takes a project's glossary, or just a language."""
+        glossary = Glossary(glossary) if isinstance(glossary, str) else glossary
+        self._stem = Stemmer.Stemmer(glossary.language, 0).stemWord
+        self._stop_words = _stop_words(glossary.language)
+        self._exact = set(map(folded, glossary.exact))
+        self._folds = [(name, kind) for name, kind in FOLDS.items() if name in glossary.folds]
+        self._term_of: dict[str, str] = {}
+        self.names = {name: name for name in glossary.folds}  # of terms that are not one word
+        self.groups: dict[tuple[str, ...], str] = {}  # a word's term or a phrase's terms: its group
+        for name, spellings in glossary.groups:
+            term = f"{folded(name)}+"
+            absorbed = {self.term_for(spelling) for spelling in spellings}
+            self.groups |= {run: term for run, old in self.groups.items() if old in absorbed}
+            self.groups |= {run: term for run in map(self._run, spellings) if run}
+            self.names[term] = name
 
-    def tokens(self, text: str) -> Iterator[Token]:
+    def term_for(self, spelling: str) -> str:
+        """The one term that a word, phrase or group's name stands for, or nothing."""
+        for term in reversed(self.names):
+            if self.names[term] == spelling and (term in FOLDS or term in self.groups.values()):
+                return term
+        run = self._run(spelling)
+        return self.groups.get(run, run[0] if len(run) == 1 else "")
+
+    def _run(self, spelling: str) -> tuple[str, ...]:
+        return tuple(token.term for token in self.words(spelling))
+
+    def words(self, text: str) -> Iterator[Token]:
+        """The terms of single words, before any are grouped."""
         for match in _WORD.finditer(text):
-            if term := self._term(match[0]):
+            term = self._term_of.get(match[0])
+            if term is None:
+                term = self._term_of[match[0]] = self._term(match[0])
+            if term:
                 yield Token(term, *match.span())
+
+    def tokens(self, text: str) -> list[Token]:
+        words = list(self.words(text))
+        if not self.groups:
+            return words
+        terms, numbers = self.grouped(
+            [word.term for word in words], np.arange(len(words)), np.zeros(len(words), int)
+        )
+        tokens: list[Token] = []
+        for word, number in zip(words, numbers.tolist(), strict=True):
+            if number == JOINED:
+                tokens[-1] = tokens[-1]._replace(end=word.end)
+            else:
+                tokens.append(word._replace(term=terms[number]))
+        return tokens
+
+    def grouped(self, terms: list[str], uses: Ints, text_of: Ints) -> tuple[list[str], Ints]:
+        """Applies the groups to a sequence, given as places in `terms`. See `phrases.joined`."""
+        number_of = dict(zip(dict.fromkeys([*terms, *self.groups.values()]), count()))
+        runs = {
+            tuple(map(number_of.__getitem__, run)): number_of[group]
+            for run, group in self.groups.items()
+            if all(term in number_of for term in run)
+        }
+        numbers = np.array([number_of[term] for term in terms], np.int32)
+        return list(number_of), joined(numbers[uses], text_of, runs)
 
     def _term(self, written: str) -> str:
         word = folded(written)
+        if word in self._exact:
+            return f"{word}="  # apart from any stem that is spelled the same
+        for name, kind in self._folds:
+            if kind.fullmatch(written):
+                return name
         if word == "cannot" or (len(written) > 2 and written[-2] in _APOSTROPHES):
             return "not"
         if number := _NUMBER_WITH_UNIT.fullmatch(word):

@@ -3,13 +3,16 @@
 import numpy as np
 from scipy import sparse
 
-from dcri_desktop.text.arrays import Floats, Sparse
+from dcri_desktop.text.arrays import Floats, Ints, Sparse
 
 
 def rarity(counts: Sparse) -> Floats:
     """Each term's inverse document frequency."""
-    texts_per_term = np.bincount(counts.indices, minlength=counts.shape[1])
-    return np.asarray(np.log((1 + counts.shape[0]) / (1 + texts_per_term)) + 1, np.float32)
+    return rarity_from(np.bincount(counts.indices, minlength=counts.shape[1]), counts.shape[0])
+
+
+def rarity_from(texts_per_term: Ints, texts: int) -> Floats:
+    return np.asarray(np.log((1 + texts) / (1 + texts_per_term)) + 1, np.float32)
 
 
 def unit_tfidf(counts: Sparse, term_rarity: Floats) -> Sparse:

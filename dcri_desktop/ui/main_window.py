@@ -25,6 +25,7 @@ from dcri_desktop.ui.theme import APPEARANCES, apply_theme
 
 if TYPE_CHECKING:
     from dcri_desktop.services.drafts import Draft
+    from dcri_desktop.services.vectors import Vectors
     from dcri_desktop.ui.workspace import Workspace
 
 NAME = "DCRI Desktop"
@@ -90,16 +91,17 @@ class MainWindow(QMainWindow):
     def _open(self, opener: Callable[[Progress], Project], path: Path | None = None) -> None:
         """The project on show stays until the new one has opened."""
         from dcri_desktop.services.drafts import load_draft
+        from dcri_desktop.services.vectors import Vectors
 
-        if self._opening or any(task.topic == "open" for task in self.tasks.pending):
+        if self._opening or self.tasks.is_running("open"):
             return
         on_show = self.workspace and self.workspace.session.path
         if path and on_show and path.resolve() == on_show.resolve():
             self.close_project()  # or it would find its own lock
 
-        def work(progress: Progress) -> "Draft | None":
-            self._opening.append(opener(progress))
-            return load_draft(self._opening[0])
+        def work(progress: Progress) -> "tuple[Draft | None, Vectors]":
+            self._opening.append(project := opener(progress))
+            return load_draft(project), Vectors(project.kept_vectors())
 
         def failed(error: Exception) -> None:
             self._abandon_opening()
@@ -111,14 +113,14 @@ class MainWindow(QMainWindow):
         while self._opening:
             self._opening.pop().close()
 
-    def _show_project(self, draft: "Draft | None") -> None:
+    def _show_project(self, kept: "tuple[Draft | None, Vectors]") -> None:
         from dcri_desktop.ui.session import Session
         from dcri_desktop.ui.workspace import Workspace
 
         project = self._opening.pop()
         path = cast(Path, project.path)
         self.close_project()
-        session = Session(project, draft, self.tasks)
+        session = Session(project, *kept, self.tasks, self.preferences)
         self.workspace = Workspace(session, path.stem, self.preferences)
         session.setParent(self.workspace)
         session.changed.connect(self._follow_session)

@@ -1,4 +1,4 @@
-"""Work away from the window's thread. The only module that starts threads."""
+"""Work away from the window's thread. The window's only module that starts threads."""
 
 import gc
 import time
@@ -21,6 +21,8 @@ class Lane(Enum):
 
     FILE = auto()  # everything that touches the project file
     MODEL = auto()
+    VECTORS = auto()
+    ADVICE = auto()  # what a pane can do without for a moment
     VIEW = auto()
 
 
@@ -73,6 +75,9 @@ class Tasks(QObject):
         for task in self.pending:
             if topic and task.topic == topic:
                 task.cancelled = task.stale = True
+
+    def is_running(self, topic: str) -> bool:
+        return any(task.topic == topic and not task.stale for task in self.pending)
 
     def finish(self) -> None:
         """Cancels long work and waits. Short commands never ask, so they are all still stored."""

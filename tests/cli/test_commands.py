@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from dcri_desktop.cli.main import dcri
+from dcri_desktop.services.example import EXAMPLE
 from dcri_desktop.services.project import Actor, Project
 from support.site import (
     REPORTS,
@@ -98,3 +99,54 @@ def test_without_a_command_the_window_opens(arguments, expected):
 
 def test_a_mistyped_command_is_not_taken_for_a_project():
     assert "No such command" in run("clasify").stderr
+
+
+def test_classify_says_which_method_ran_and_why(job, model_folder):
+    default = job[:-2]
+    assert "Method: words, because the sentence model is not installed" in run(*default).stderr
+    assert run("model", "fetch", "--from", model_folder).exit_code == 0
+    assert "Method: full." in run(*default).stderr
+    assert "knows only English" in run(*default, "--language", "german").stderr
+
+
+def test_a_few_labelled_reports_start_a_project_with_several_labels_and_no_references(tmp_path):
+    seeds = {key: TRUTH[key] for key in ("F-1", "F-2", "S-1", "S-2", "U-1", "U-2")}
+    reports = REPORTS | {
+        "M-1": "Filter membrane and gasket clamp",
+        "M-2": "Gasket clamp, filter membrane",
+    }
+    labels = write_labels(tmp_path, seeds | {"M-1": "Filters|Setup"})
+    done = run(
+        "classify",
+        write_reports(tmp_path, reports),
+        "--labels",
+        labels,
+        "--out",
+        tmp_path / "out.csv",
+    )
+    assert "Method: svm" in done.stderr
+    found = {row["id"]: row["label"] for row in read_csv(tmp_path / "out.csv")}
+    assert (found["M-2"], found["F-3"], found["S-3"]) == ("Filters|Setup", "Filters", "Sampling")
+
+
+@pytest.mark.parametrize("options", [[], ["--references", EXAMPLE / "references"]])
+def test_check_labels_puts_planted_errors_first(tmp_path, options):
+    truth = dict(row.values() for row in read_csv(EXAMPLE / "labels.csv"))
+    planted = [key for key in truth if truth[key] == "Sampling"][::5]
+    labels = write_labels(tmp_path, truth | dict.fromkeys(planted, "Filter integrity"))
+    run(
+        "check-labels",
+        EXAMPLE / "reports.csv",
+        "--labels",
+        labels,
+        "--out",
+        tmp_path / "out.csv",
+        *options,
+    )
+    rows = read_csv(tmp_path / "out.csv")
+    assert (list(rows[0]), len(rows)) == (["id", "given", "suggested", "suspicion", "flagged"], 303)
+    top = sorted(rows, key=lambda row: -float(row["suspicion"]))[: 2 * len(planted)]
+    assert (
+        sum(row["id"] in planted and row["suggested"] == "Sampling" for row in top)
+        >= len(planted) / 2
+    )

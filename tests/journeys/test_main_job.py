@@ -20,7 +20,7 @@ def test_from_an_export_and_sops_to_labelled_reports_and_back_after_a_restart(
     assert "Reports in each class" in user.words()
 
     user.click("Start reviewing")
-    first, second, third = user.pane.worklist.keys[:3]
+    first, second, third = user.pane.queue.worklist.items[:3]
     user.press("2", "5", "1")
     assert confirmed(user.state) == {
         first: "Inoculation",
@@ -28,7 +28,7 @@ def test_from_an_export_and_sops_to_labelled_reports_and_back_after_a_restart(
         third: "Filter integrity",
     }
     user.menu("Undo")
-    assert user.pane.worklist.current == third
+    assert user.pane.queue.worklist.current == third
     assert third in user.pane.reader.toPlainText()
 
     picks += [[tmp_path / "out.xlsx"], [tmp_path / "out.csv"]]
@@ -72,8 +72,8 @@ def test_from_an_export_and_sops_to_labelled_reports_and_back_after_a_restart(
 def test_the_example_says_what_it_is_and_its_figures_lead_to_reports(user):
     user.click("Try the example")
     assert "model-written and model-labelled" in user.words()
-    accuracy = user.go("Accuracy")
-    assert "Measured on 303 test labels" in user.words()
+    accuracy = user.go("Accuracy").figures
+    assert "Measured on 303 reports with imported test labels" in user.words()
     counted = int(column_of(accuracy.confusion, 3)[2])
     user.click_cell(accuracy.confusion, 2, 3)
     assert column_of(user.pane.table, 3) == ["Monitoring"] * counted

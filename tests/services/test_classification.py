@@ -4,32 +4,21 @@ import pytest
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.settings import METHODS
-from dcri_desktop.services.accuracy import measure
 from dcri_desktop.services.classes import add_class
-from dcri_desktop.services.classification import Classifier
 from dcri_desktop.services.drafts import load_draft, save_draft
 from dcri_desktop.services.evidence import closest_passage, explain
 from dcri_desktop.services.labels import import_labels, set_labels
-from dcri_desktop.services.results import Results, Standing
+from dcri_desktop.services.results import Standing
 from dcri_desktop.services.settings import change_settings
-from support.site import REPORTS, SOPS, TRUTH, class_id, fill, label_batch
+from support.site import REPORTS, SOPS, TRUTH, class_id, fill, label_batch, labels_of, results_of
 
 
 @pytest.fixture(params=METHODS)
 def project(project, request):
+    if request.param == "full":
+        request.getfixturevalue("with_model")
     change_settings(project, method=request.param)
     return project
-
-
-def results_of(project):
-    return Results.of(project.state, Classifier().classify(project.state))
-
-
-def labels_of(results):
-    reports = results.state.reports
-    return {
-        r.key: results.class_name(label) for r, label in zip(reports, results.labels, strict=True)
-    }
 
 
 def test_reports_are_labelled_from_the_references_alone(site):
@@ -50,15 +39,6 @@ def test_test_labels_never_reach_the_model(site, tmp_path):
     import_labels(site, label_batch(tmp_path, dict.fromkeys(REPORTS, "Setup")), for_testing=True)
     assert before.is_current(site.state)
     assert (results_of(site).draft.fit.scores == before.fit.scores).all()
-
-
-def test_accuracy_leaves_out_what_the_model_learned_from(site, tmp_path):
-    import_labels(site, label_batch(tmp_path, TRUTH | {"F-1": "Setup"}), for_testing=True)
-    set_labels(site, ["X-1"], [class_id(site, "Setup")], Origin.REPORTS)
-    accuracy = measure(results_of(site))
-    assert (accuracy.overall, accuracy.left_out) == ((10, 11), 1)
-    assert accuracy.confusion.tolist() == [[3, 0, 0], [0, 4, 0], [1, 0, 3]]
-    assert accuracy.share(accuracy.rounds[-1]) == accuracy.overall
 
 
 def test_a_kept_draft_comes_back_the_same_until_its_inputs_change(site):

@@ -37,7 +37,7 @@ class Driver:
         shown = [d for d in self.window.findChildren(QDialog) if d.isVisible()]
         return shown[-1] if shown else None
 
-    def wait(self, until, seconds=120):
+    def wait(self, until, seconds=60):
         deadline = time.monotonic() + seconds
         while True:
             QApplication.processEvents()

@@ -3,9 +3,12 @@
 import csv
 
 from dcri_desktop.domain.imports import TableOptions
+from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.example import EXAMPLE
 from dcri_desktop.services.reading import read_labels, read_reports, read_table
 from dcri_desktop.services.references import add_references, files_by_class
 from dcri_desktop.services.reports import import_reports
+from dcri_desktop.services.results import Results
 
 SOPS = {
     "Filters": "Wet the filter membrane. Measure the bubble point of the filter cartridge. "
@@ -78,3 +81,19 @@ def class_id(project, name):
 
 def confirmed(state):
     return {key: state.label_text(label.class_ids) for key, label in state.labels.items()}
+
+
+def example(project):
+    """The example's reports and SOPs. Returns its labels, which the project doesn't get."""
+    import_file(project, EXAMPLE / "reports.csv")
+    add_references(project, files_by_class([EXAMPLE / "references"]))
+    return dict(row.values() for row in read_csv(EXAMPLE / "labels.csv"))
+
+
+def results_of(project, classifier=None):
+    return Results.of(project.state, (classifier or Classifier()).classify(project.state))
+
+
+def labels_of(results):
+    keys = [report.key for report in results.state.reports]
+    return dict(zip(keys, results.label_texts("|"), strict=True))

@@ -1,14 +1,79 @@
-from support.site import (
-    TRUTH,
-    write_labels,
-)
+from dcri_desktop.services.labels import import_labels
+from support.driver import column_of
+from support.site import TRUTH, example, label_batch, write_labels
 
 
 def test_accuracy_is_claimed_only_with_test_labels(at_site, picks, tmp_path):
     at_site.go("Accuracy")
-    assert "Not measured" in at_site.words()
+    assert "has not been measured" in at_site.words()
+    assert "%" not in at_site.words()
     picks.append([write_labels(tmp_path, {"F-1": "Setup", "S-1": TRUTH["S-1"]})])
     at_site.click("Import test labels")
     at_site.click("Import 2 rows")
     assert "50%" in at_site.words()
     assert not at_site.state.labels
+
+
+def test_a_blind_check_hides_every_suggestion_and_then_measures(user, project):
+    truth = example(project)
+    user.open(project)
+    user.go("Accuracy")
+    user.click("Start a blind check")
+    user.click("Draw the sample")
+    review, names = user.pane, [c.name for c in user.state.classes]
+    assert not review.chooser.confirm.isEnabled()
+    assert "Why" not in review.reader.toPlainText()
+    assert not any(
+        name in text.split(" · ")[1:] for text in column_of(review.list, 0) for name in names
+    )
+    for _ in range(20):
+        user.press(str(names.index(truth[review.queue.worklist.current]) + 1))
+    user.go("Accuracy")
+    results = user.session.results
+    right = sum(
+        names[results.suggested[row]] == truth[user.state.reports[row].key]
+        for row in results.blind_rows
+    )
+    for sentence in (
+        f"{right / 20:.0%}",
+        "20 reports drawn at random",
+        "speaks for the 303 reports",
+        "40 of it still",
+        "more checks",
+    ):
+        assert sentence in user.words()
+
+
+def test_the_threshold_is_set_against_its_accuracy(user, project, tmp_path):
+    import_labels(project, label_batch(tmp_path, example(project)), for_testing=True)
+    user.open(project)
+    pane = user.go("Accuracy")
+    pane.tabs.setCurrentIndex(1)
+    waiting = user.session.results.awaiting_review
+    pane.confidence.threshold.setValue(0.7)
+    foreseen = int(pane.confidence.effect.text().split()[0])
+    user.click("Set the threshold")
+    assert user.session.results.awaiting_review == foreseen > waiting
+    bar = max(range(10), key=lambda at: pane.confidence.similarity.points[at].value)
+    pane.confidence.similarity.opened.emit(bar)
+    user.settle()
+    assert user.pane.table.model().rowCount() == pane.confidence.similarity.points[bar].value
+
+
+def test_a_kept_model_is_compared_after_a_change_of_method(user, project, tmp_path):
+    import_labels(project, label_batch(tmp_path, example(project)), for_testing=True)
+    user.open(project)
+    pane = user.go("Accuracy")
+    pane.tabs.setCurrentIndex(3)
+    before = user.session.results.labels
+    user.click("Keep the current model")
+    user.type("January")
+    user.click("OK")
+    user.menu("Project settings")
+    user.choose(user.dialog.method, "HIClass's SVMs")
+    user.click("Apply")
+    foreseen = column_of(user.dialog.moves, 0)
+    user.click("Apply")
+    assert column_of(pane.models.differing, 0) == foreseen
+    assert len(foreseen) == (user.session.results.labels != before).sum() > 0
+    assert pane.models.page.toPlainText().count("of 303 right") == 2

@@ -1,7 +1,161 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from dcri_desktop.domain.records import Origin
+from dcri_desktop.services.labels import import_labels, set_labels
+from dcri_desktop.services.settings import change_settings
+from dcri_desktop.ui.panes.review.worklist import Worklist
+from support.driver import column_of
+from support.site import REPORTS, class_id, confirmed, example, fill, label_batch, read_csv
+
+ENTER = Qt.Key.Key_Return
+
+
+@pytest.fixture
+def truth(project):
+    return example(project)
+
+
+def queue(user, name):
+    pane = user.go("Review")
+    pane.reveal(name)
+    user.settle()
+    return pane
+
+
+def test_the_top_of_the_list_stays_while_the_model_reorders_the_rest():
+    worklist = Worklist()
+    worklist.refill("abcdef", bool)
+    worklist.at = 1
+    worklist.refill("fedcba", lambda item: item != "a")
+    assert (worklist.items, worklist.current) == (list("bcdfe"), "b")
+
+
+def test_a_new_model_leaves_the_report_on_show_and_its_suggestion_alone(user, project, truth):
+    user.open(project)
+    pane = queue(user, "Least certain")
+    user.press("1", settle=False)
+    seen = (pane.queue.worklist.items[:3], pane.chooser.confirm.text())
+    user.settle()
+    assert (pane.queue.worklist.items[:3], pane.chooser.confirm.text()) == seen
+    assert "The last answer changed" in pane.feedback.changed_link.text()
+
+
+def test_none_of_these_and_deferring_with_a_note(at_site):
+    pane = queue(at_site, "Least certain")
+    first, second = pane.queue.worklist.items[:2]
+    at_site.press("0", "d")
+    at_site.type("Ask the night shift")
+    at_site.click("OK")
+    assert confirmed(at_site.state) == {first: "None of these"}
+    assert second not in pane.queue.worklist.items
+    queue(at_site, "Deferred")
+    assert "Ask the night shift" in pane.reader.toPlainText()
+    at_site.press("2")
+    assert (confirmed(at_site.state)[second], dict(at_site.state.deferrals)) == ("Sampling", {})
+    assert "Nothing is deferred" in at_site.words()
+
+
+def test_a_batch_takes_one_key_without_its_odd_one_out_and_one_undo(user, project, truth):
+    user.open(project)
+    pane = queue(user, "Similar batches")
+    keys = pane.queue.worklist.current.keys
+    user.press(Qt.Key.Key_Down, Qt.Key.Key_Space, "5")
+    assert confirmed(user.state) == {key: "Setup" for key in keys if key != keys[1]}
+    user.click("Undo")
+    assert not user.state.labels
+    assert pane.queue.worklist.current.keys[0] == keys[0]
+
+
+def test_a_suspect_label_is_corrected_or_kept_and_never_comes_back(user, project, truth, tmp_path):
+    planted = [key for key in truth if truth[key] == "Sampling"][::8]
+    import_labels(
+        project, label_batch(tmp_path, truth | dict.fromkeys(planted, "Setup")), for_testing=False
+    )
+    user.open(project)
+    pane = queue(user, "Suspect labels")
+    before = confirmed(user.state)
+    first, second = (suspect.key for suspect in pane.queue.worklist.items[:2])
+    assert {first, second} <= {*planted}
+    assert "The confirmed reports most like it" in pane.reader.toPlainText()
+    user.press(ENTER, "k")
+    assert confirmed(user.state) == before | {first: "Sampling"}
+    user.menu("Close project")
+    user.window.open_project(project.path)
+    user.settle()
+    left = {suspect.key for suspect in queue(user, "Suspect labels").queue.worklist.items}
+    assert left and not left & {first, second}
+
+
+def test_a_term_question_shows_its_effect_first_and_is_asked_once(user, project, truth):
+    user.open(project)
+    pane = queue(user, "Terms")
+    first, second = pane.queue.worklist.items[:2]
+    assert "would change class" in pane.chooser.hint.text()
+    user.press("4", "0")
+    assert [edit[1:3] for edit in user.state.term_edits] == [
+        ("assign", (first.word,)),
+        ("neutral", (second.word,)),
+    ]
+    assert not {first, second} & {*pane.queue.worklist.items}
+
+
+def test_an_answer_that_contradicts_a_near_copy_is_pointed_out(user, project, tmp_path):
+    fill(project, tmp_path, REPORTS | {"copy": f"{REPORTS['X-1']} again"})
+    set_labels(project, ["copy"], [class_id(project, "Setup")], Origin.REPORTS)
+    user.open(project)
+    pane = queue(user, "Least certain")
+    user.click_cell(pane.list, pane.queue.worklist.items.index("X-1"))
+    user.press("1")
+    assert "copy reads almost the same and has “Setup”" in user.words()
+    user.click("Use the new label for both")
+    assert confirmed(user.state) == {"copy": "Filters", "X-1": "Filters"}
+    assert "almost the same" not in user.words()
+
+
+def test_review_says_when_it_no_longer_pays(user, project, truth):
+    user.open(project)
+    queue(user, "Least certain")
+    user.press(*[ENTER] * 19)
+    assert "pays little" not in user.words()
+    user.press(ENTER)
+    assert "you agreed with 20 of the last 20" in user.words()
+
+
+def test_a_held_key_answers_once(at_site):
+    pane = queue(at_site, "Least certain")
+    for is_repeat in (False, True, True):
+        QTest.simulateEvent(
+            pane.list, True, Qt.Key.Key_1, Qt.KeyboardModifier.NoModifier, "1", is_repeat
+        )
+    at_site.settle()
+    assert len(at_site.state.labels) == 1
+
+
+def test_several_labels_go_through_review_accuracy_and_export(user, site, picks, tmp_path):
+    change_settings(site, several_labels=True)
+    import_labels(
+        site, label_batch(tmp_path, {"F-1": "Filters", "S-1": "Sampling|Setup"}), for_testing=True
+    )
+    user.open(site)
+    pane = queue(user, "Least certain")
+    user.click_cell(pane.list, pane.queue.worklist.items.index("U-1"))
+    user.press("1", ENTER)
+    assert confirmed(user.state) == {"U-1": "Filters + Setup"}
+    figures = user.go("Accuracy").figures
+    assert column_of(figures.per_class, 3) == ["100%", "100%", "0%"]
+    picks.append([tmp_path / "out.csv"])
+    user.menu("Export")
+    assert {row["id"]: row["label"] for row in read_csv(tmp_path / "out.csv")}[
+        "U-1"
+    ] == "Filters|Setup"
+
+
 def test_an_answer_that_cannot_be_saved_comes_back(user, site):
     user.window.open_project(site.path)  # while `site` still has it
     user.settle()
-    key = user.go("Review").worklist.current
+    key = user.go("Review").queue.worklist.current
     user.press("1")
     assert "has it open" in user.message()
-    assert (user.pane.worklist.current, dict(user.state.labels)) == (key, {})
+    assert (user.pane.queue.worklist.current, dict(user.state.labels)) == (key, {})

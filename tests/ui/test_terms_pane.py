@@ -1,20 +1,162 @@
+import pytest
+
+from dcri_desktop.services.term_edits import describe
 from support.driver import column_of
+from support.site import example, read_csv
 
 
-def test_a_highlighted_word_leads_to_its_term_and_on_to_its_reports(at_site):
+@pytest.fixture
+def pane(user, project):
+    example(project)
+    user.open(project)
+    return user.go("Terms")
+
+
+def find(user, text):
+    user.pane.search_box.setText(text)
+    user.settle()
+    return column_of(user.pane.table, 0)
+
+
+def weights(user, column):
+    return [float(text.replace("−", "-")) for text in column_of(user.pane.table, column)]
+
+
+def apply(user):
+    """Nothing changes until the preview has been seen and applied."""
+    before = user.state.term_edits
+    assert "would change class" in user.words()
+    user.click("Apply")
+    assert user.state.term_edits != before
+    return [describe(user.state, edit) for edit in user.state.term_edits]
+
+
+def type_words(user, words):
+    user.dialog.words.setPlainText(words)
+    user.click("Preview")
+
+
+def test_a_highlighted_word_leads_to_its_term_and_on_to_its_reports_and_passages(at_site):
     at_site.click_link(at_site.go("Reports").reader, "membrane")
     terms = at_site.pane
-    assert terms.detail.toPlainText().startswith("membrane")
-    at_site.click_link(terms.detail, "Show its 2 reports")
+    assert terms.panel.title.text() == "membrane"
+    at_site.click_link(terms.panel.page, "Show its 2 reports")
     assert column_of(at_site.pane.table, 0) == ["F-1", "F-3"]
+    at_site.click_link(at_site.go("Terms").panel.page, "Filters")
+    assert "Wet the filter membrane" in at_site.words()
 
 
-def test_terms_are_sorted_by_a_class_and_found_by_any_form(at_site):
-    pane = at_site.go("Terms")
-    at_site.click_header(pane.table, 3)
-    weights = [float(text.replace("−", "-")) for text in column_of(pane.table, 3)]
-    assert weights == sorted(weights, reverse=True)
-    assert column_of(pane.table, 0)[0] in ("sample", "syringe", "port", "counted")
-    pane.search_box.setText("gaskets")
-    at_site.settle()
-    assert column_of(pane.table, 0) == ["gasket"]
+def test_terms_are_sorted_filtered_found_by_any_form_and_exported(user, pane, picks, tmp_path):
+    user.click_header(pane.table, 5)
+    now = weights(user, 5)
+    assert now == sorted(now, reverse=True)
+    assert column_of(pane.table, 0)[0] == "sample"
+    user.choose(pane.weights, "Weights: references")
+    assert weights(user, 5) != now
+    user.choose(pane.filter, "Missing from the SOPs")
+    assert set(column_of(pane.table, 7)) == {"Missing"}
+    user.choose(pane.filter, "All terms")
+    assert find(user, "gaskets") == ["gasket"]
+    picks.append([tmp_path / "terms.csv"])
+    user.click("Export")
+    assert [(row["term"], row["in the SOPs"]) for row in read_csv(tmp_path / "terms.csv")] == [
+        ("gasket", "Agrees")
+    ]
+
+
+def test_assigning_shows_which_reports_move_and_can_be_undone(user, pane):
+    find(user, "alarm")
+    before = user.session.results.labels
+    user.pick(pane.panel.assign, "Setup")
+    user.click("Show which")
+    foreseen = column_of(user.dialog.moves, 0)
+    user.click("Apply")
+    moved = (user.session.results.labels != before).nonzero()[0]
+    assert [user.state.reports[row].key for row in moved] == foreseen != []
+    user.menu("Undo")
+    assert (user.session.results.labels == before).all()
+
+
+def test_a_term_is_counted_against_strengthened_weakened_and_taken_back(user, pane):
+    find(user, "gasket")
+    before = weights(user, 6)[0]
+    pane.panel.more.menu().aboutToShow.emit()
+    pane.panel.more.menu().actions()[0].menu().actions()[4].trigger()
+    user.settle()
+    assert apply(user) == ["Count “gasket” against Setup"]
+    assert weights(user, 6)[0] < before
+    user.click_link(pane.panel.page, "Take back")
+    assert apply(user) == []
+    for verb in ("Strengthen", "Weaken"):
+        user.pick(pane.panel.more, verb)
+        assert apply(user) == [f"{verb} “gasket”"]
+
+
+def test_a_term_is_ignored_and_brought_back(user, pane):
+    find(user, "gasket")
+    user.click("Ignore")
+    apply(user)
+    assert find(user, "gasket") == []
+    user.choose(pane.filter, "Left out of the model")
+    user.click("Bring back")
+    apply(user)
+    user.choose(pane.filter, "Edited terms")
+    assert find(user, "") == ["gasket"]
+
+
+@pytest.mark.parametrize(
+    ("item", "words", "search", "expected"),
+    [
+        ("Join words", "pressure hold", "pressure h", ["pressure hold"]),
+        ("Merge synonyms", "dissolved oxygen\nDO", "DO", ["dissolved oxygen"]),
+        ("Bring back", "during", "during", ["during"]),
+    ],
+)
+def test_typed_edits_make_new_terms(user, pane, item, words, search, expected):
+    assert not {*expected} & {*find(user, search)}
+    user.pick(pane.teach, item)
+    type_words(user, words)
+    apply(user)
+    assert {*expected} <= {*find(user, search)}
+
+
+def test_a_word_is_split_from_its_stem_and_amounts_are_folded(user, pane):
+    assert "tester" in find(user, "test") and "tested" not in find(user, "test")
+    user.pick(pane.panel.more, "Split")
+    type_words(user, "tested")
+    apply(user)
+    assert {"test", "tested"} <= {*find(user, "test")}
+    user.pick(pane.teach, "Fold all amounts")
+    apply(user)
+    assert "‹amount›" in find(user, "amount")
+
+
+def test_a_proposal_is_applied_listed_and_exported(user, pane, picks, tmp_path):
+    pane.tabs.setCurrentIndex(2)
+    user.settle()
+    merge = "Merge “dissolved oxygen” and “DO”"
+    user.click_cell(
+        pane.proposals.list,
+        [t.split(" · ")[0] for t in column_of(pane.proposals.list, 0)].index(merge),
+    )
+    assert apply(user) == [merge]
+    assert not any(text.startswith(merge) for text in column_of(pane.proposals.list, 0))
+    pane.tabs.setCurrentIndex(3)
+    assert column_of(pane.edits.list, 0) == [merge]
+    picks += [[tmp_path / "glossary.csv"]] * 2
+    user.click("Export as a glossary")
+    user.click_cell(pane.edits.list, 0)
+    assert apply(user) == []
+    user.click("Import a glossary")
+    assert apply(user) == [merge]
+
+
+def test_two_classes_are_compared(user, pane):
+    pane.tabs.setCurrentIndex(1)
+    user.choose(pane.compare.choices[1], "Sampling")
+    assert "filter" in column_of(pane.compare.sides[0], 0)[:3]
+    assert "sample" in column_of(pane.compare.sides[1], 0)[:3]
+    user.choose(pane.compare.choices[0], "Monitoring")
+    user.click("Show the")
+    assert {*column_of(user.pane.table, 3)} <= {"Monitoring", "Sampling"}
+    assert column_of(user.pane.table, 3)

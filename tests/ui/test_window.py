@@ -51,7 +51,7 @@ def test_sixty_long_class_names_fit_a_small_screen_in_the_dark(user, project, tm
     user.menu("Light")
     assert colours() is LIGHT
 
-    key = user.go("Review").worklist.current
+    key = user.go("Review").queue.worklist.current
     user.type("partbc")
     user.press(Qt.Key.Key_Return)
     assert confirmed(user.state)[key].startswith("partbcx")
@@ -76,10 +76,10 @@ def test_users_text_is_never_markup(user, project, tmp_path):
 def test_labelling_can_be_cancelled_and_resumed(user, site, monkeypatch):
     classify, release = Classifier.classify, threading.Event()
 
-    def slow(self, state, progress, *others):
+    def slow(self, state, progress, **others):
         while not release.wait(0.01):
             progress("Labelling reports", 0.5)
-        return classify(self, state, progress, *others)
+        return classify(self, state, progress, **others)
 
     monkeypatch.setattr(Classifier, "classify", slow)
     site.close()

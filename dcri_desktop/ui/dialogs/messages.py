@@ -49,14 +49,21 @@ def confirm(parent: QWidget, question: str, verb: str, confirmed: Callable[[], o
 
 
 def ask_text(
-    parent: QWidget, title: str, prompt: str, answered: Callable[[str], object], text: str = ""
+    parent: QWidget,
+    title: str,
+    prompt: str,
+    answered: Callable[[str], object],
+    text: str = "",
+    *,
+    may_be_empty: bool = False,
 ) -> None:
     dialog = Dialog(parent, title, "OK")
     field = QLineEdit(text)
     field.setAccessibleName(prompt)
     field.selectAll()
-    field.textChanged.connect(lambda typed: dialog.go_ahead.setEnabled(bool(typed.strip())))
-    dialog.go_ahead.setEnabled(bool(text))
+    if not may_be_empty:
+        field.textChanged.connect(lambda typed: dialog.go_ahead.setEnabled(bool(typed.strip())))
+        dialog.go_ahead.setEnabled(bool(text))
     dialog.lay_out(label(prompt, wrap=True), field)
     dialog.setMinimumWidth(420)
     dialog.accepted.connect(lambda: answered(field.text()))

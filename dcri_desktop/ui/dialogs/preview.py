@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.errors import Cancelled, UserError
-from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.preview import Command, Preview, preview
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.session import Session
@@ -30,6 +29,7 @@ class PreviewDialog(Dialog):
         command: Command,
         above: QWidget | None = None,
         ended: Callable[[bool], None] | None = None,
+        known: Preview | None = None,
     ) -> None:
         super().__init__(parent, "Before you apply this", "Apply")
         self._session = session
@@ -40,18 +40,14 @@ class PreviewDialog(Dialog):
         self.lay_out(label(title, "title", wrap=True), *extras, self.effect, table, grow=table)
         self.resize(860, 620 if above else 460)
         self.accepted.connect(lambda: session.do(command, ended))
-        work = partial(preview, session.results, session.classifier, command)
-        session.tasks.start(Lane.MODEL, work, self._show, self._show_failure, topic=_TOPIC)
+        if known:
+            self._show(known)
+        else:
+            work = partial(preview, session.results, session.classifier, command)
+            session.tasks.start(Lane.ADVICE, work, self._show, self._show_failure, topic=_TOPIC)
 
     def _show(self, found: Preview) -> None:
-        text = f"{counted(len(found.moved), 'report')} would change class. Confirmed labels stay."
-        before, after = found.right_before, found.right_after
-        if before.total and after.total:
-            text += (
-                f" Agreement with {counted(after.total, 'test label')} would go from "
-                f"{before.value:.1%} to {after.value:.1%}."
-            )
-        self.effect.setText(text)
+        self.effect.setText(found.in_words())
         self.moves.when_empty = "No report would move."
         self.moves.fill(_HEADERS, len(found.moved), partial(_cell, found), stretch=[1])
 

@@ -1,32 +1,78 @@
-"""A project's language and method."""
+"""A project's language, labels and methods."""
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
-from dcri_desktop.domain.settings import LANGUAGES, METHODS
+from dcri_desktop.domain.progress import Progress
+from dcri_desktop.domain.settings import CHECK_METHODS, LANGUAGES, METHODS, Settings
+from dcri_desktop.services.project import Outcome, Project
 from dcri_desktop.services.settings import change_settings
 from dcri_desktop.ui.dialogs.messages import Dialog
+from dcri_desktop.ui.dialogs.preview import PreviewDialog
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import Choice, label
+from dcri_desktop.ui.widgets.model_offer import ModelOffer
 
 
 class SettingsDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Project settings", "Apply")
-        self._session = session
+        self._parent, self._session = parent, session
         settings = session.state.settings
-        self.language = Choice("Language", options=((name.title(), name) for name in LANGUAGES))
+        self.language = Choice(
+            "Language", self._explain, ((name.title(), name) for name in LANGUAGES)
+        )
+        self.several = QCheckBox("A report can be in several classes")
+        self.several.setChecked(settings.several_labels)
+        self.several.toggled.connect(self._explain)
+        self.method = Choice(
+            "Method", self._explain, ((text, name) for name, text in METHODS.items())
+        )
+        self.check_method = Choice(
+            "Suspect labels", None, ((t, n) for n, t in CHECK_METHODS.items())
+        )
         self.language.show_value(settings.language)
-        self.method = Choice("Method", options=((text, name) for name, text in METHODS.items()))
         self.method.show_value(settings.method)
-        form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        self.check_method.show_value(settings.check_method)
+        form = QFormLayout(horizontalSpacing=12, verticalSpacing=10)
         form.addRow("Language of the reports", self.language)
+        form.addRow(self.several)
         form.addRow(label("Advanced", "heading"))
-        form.addRow("Method", self.method)
-        remark = "Suggestions are worked out again. Confirmed labels stay as they are."
-        self.lay_out(form, label(remark, "muted", wrap=True))
-        self.setMinimumWidth(460)
+        form.addRow("Method for suggestions", self.method)
+        form.addRow("Method for suspect labels", self.check_method)
+        self.remark = label(look="muted", wrap=True)
+        self.lay_out(form, self.remark, ModelOffer(session, once=False))
+        self.setMinimumWidth(500)
         self.accepted.connect(self._apply)
+        self._explain()
+
+    def _explain(self) -> None:
+        chosen = Settings(self.method.value, self.language.value, self.several.isChecked())
+        self.method.setEnabled(not chosen.several_labels)
+        if chosen.several_labels:
+            self.remark.setText("Several classes are suggested by HIClass's SVMs.")
+        elif chosen.method_in_force != chosen.method:
+            self.remark.setText("The sentence model knows only English, so words alone are used.")
+        else:
+            self.remark.setText("Confirmed labels stay as they are.")
 
     def _apply(self) -> None:
-        values = {"language": self.language.value, "method": self.method.value}
-        self._session.do(lambda project, _: change_settings(project, **values))
+        session = self._session
+        values = {
+            "language": self.language.value,
+            "several_labels": self.several.isChecked(),
+            "method": self.method.value,
+            "check_method": self.check_method.value,
+        }
+        after, before = Settings(**values), session.state.settings
+
+        def command(project: Project, progress: Progress) -> Outcome:
+            return change_settings(project, **values)
+
+        moves_labels = (after.method_in_force, after.language) != (
+            before.method_in_force,
+            before.language,
+        )
+        if moves_labels and session.results.draft:
+            PreviewDialog(self._parent, session, "Change the settings", command).open()
+        else:
+            session.do(command)

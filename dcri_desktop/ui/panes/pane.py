@@ -32,6 +32,27 @@ class Step(NamedTuple):
     action: Callable[[], object] | None = None
 
 
+class StepCard(QWidget):
+    """A step, centred where there is nothing else to show."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._step = Step("", "")
+        self._title, self._text = label(look="title"), label(look="muted", wrap=True)
+        self._text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._text.setFixedWidth(460)
+        self._button = button("", lambda: self._step.action and self._step.action(), "primary")
+        centred = (row(STRETCH, part, STRETCH) for part in (self._title, self._text, self._button))
+        self.setLayout(column(card(STRETCH, *centred, STRETCH, gap=12)))
+
+    def show_step(self, step: Step) -> None:
+        self._step = step
+        self._title.setText(step.title)
+        self._text.setText(step.text)
+        self._button.setText(step.button)
+        self._button.setVisible(bool(step.button))
+
+
 class Pane(QWidget):
     place: ClassVar[Place]
     listens_to: ClassVar[Change] = MODEL_INPUTS | Change.SUGGESTIONS
@@ -43,19 +64,13 @@ class Pane(QWidget):
         self.search: QLineEdit | None = None  # what Find moves to
         self._is_stale = True
         self._step: Step | None = None
-        self._step_title, self._step_text = label(look="title"), label(look="muted", wrap=True)
-        self._step_button = button("", self._take_step, "primary")
+        self._step_card = StepCard()
         self._pages = QStackedWidget()
         session.changed.connect(self._note_change)
 
     def lay_out(self, body: QWidget, *tools: Item) -> None:
-        self._step_text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._step_text.setFixedWidth(460)
-        centred = (self._step_title, self._step_text, self._step_button)
         self._pages.addWidget(body)
-        self._pages.addWidget(
-            card(STRETCH, *(row(STRETCH, part, STRETCH) for part in centred), STRETCH, gap=12)
-        )
+        self._pages.addWidget(self._step_card)
         title = label(self.place, "title")
         title.setMinimumHeight(34)
         top = row(title, self.subtitle, *tools, grow=self.subtitle)
@@ -129,17 +144,10 @@ class Pane(QWidget):
         self._pages.setCurrentIndex(int(self._step is not None))
         if self._step:
             self.subtitle.setText("")
-            self._step_title.setText(self._step.title)
-            self._step_text.setText(self._step.text)
-            self._step_button.setText(self._step.button)
-            self._step_button.setVisible(bool(self._step.button))
+            self._step_card.show_step(self._step)
         else:
             self.refresh()
 
     @property
     def is_empty(self) -> bool:
         return self._step is not None
-
-    def _take_step(self) -> None:
-        if self._step and self._step.action:
-            self._step.action()

@@ -8,6 +8,7 @@ from dcri_desktop.ui.theme import class_colour, colours, scaled, tinted
 
 _PADDING = 10
 _DOT_WIDTH = 15
+TICK_BOX_REACH = 32
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -53,7 +54,7 @@ def paint_over_matrix(painter: QPainter, area: QRect, cell: Cell, font: QFont) -
 
 
 def list_row_height(line: int, *, detail: bool, bar: bool) -> int:
-    return line + 18 + (line + 2 if detail else 0) + (12 if bar else 0)
+    return line + 18 + (line + 2 if detail else 0) + (9 if bar else 0)
 
 
 def paint_in_list(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:
@@ -86,7 +87,7 @@ def paint_in_list(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> No
             second.adjust(_line(painter, room, cell.lead, theme.muted) + 8, 0, 0, 0)
         _line(painter, second, cell.detail, theme.muted, cell.dot if cell.lead else None)
     if cell.bar is not None:
-        _bar(painter, QRectF(inner.left(), inner.bottom() - 5, inner.width(), 5), cell)
+        _bar(painter, QRectF(inner.left(), inner.bottom() - 3, inner.width(), 5), cell)
 
 
 def _line(

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -123,6 +131,12 @@ class CellTable(QTableView):
                 self.setColumnWidth(column, self._natural_width(column))
             self._least_widths = {column: self.columnWidth(column) for column in stretch}
             self._stretch()
+
+    def show_rows(
+        self, headers: Sequence[Cell], rows: Sequence[Sequence[Cell]], stretch: Sequence[int] = ()
+    ) -> None:
+        """`fill`, for a table that is small enough to be built at once."""
+        self.fill(headers, len(rows), lambda row, column: rows[row][column], stretch)
 
     def _natural_width(self, column: int) -> int:
         header, rows = self.cells.headers[column], self.cells.rowCount()
@@ -245,6 +259,7 @@ class _ListDelegate(QStyledItemDelegate):
 class CellList(QListView):
     moved = Signal()  # the user chose another row
     opened = Signal(int)  # by Enter or by a click
+    ticked = Signal(int)  # a click on a row's tick box
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -277,6 +292,12 @@ class CellList(QListView):
     def step(self, by: int) -> None:
         row = min(max(self.row + by, 0), self.cells.rowCount() - 1)
         self.setCurrentIndex(self.cells.index(row, 0))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        row = self.indexAt(event.position().toPoint()).row()
+        if row >= 0 and event.position().x() < painting.TICK_BOX_REACH:
+            self.ticked.emit(row)
 
     def _tell_of_move(self) -> None:
         if not self._is_filling and self.row >= 0:

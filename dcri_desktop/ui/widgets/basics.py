@@ -2,10 +2,11 @@
 
 import html
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSplitter,
+    QTabBar,
     QVBoxLayout,
     QWidget,
 )
@@ -198,6 +200,36 @@ def side_by_side(name: str, *parts: tuple[QWidget, int]) -> QSplitter:
         splitter.setStretchFactor(place, int(width == max(widths)))
     splitter.setSizes(widths)
     return splitter
+
+
+def tabs(name: str, captions: Iterable[str], chosen: Callable[[], object]) -> QTabBar:
+    bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+    bar.setAccessibleName(name)
+    bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    for caption in captions:
+        bar.addTab(caption)
+    bar.currentChanged.connect(lambda: chosen())
+    for keys, by in [("Ctrl+Tab", 1), ("Ctrl+Shift+Tab", -1), ("]", 1), ("[", -1)]:
+        step = partial(_step_through, bar, by)
+        QShortcut(QKeySequence(keys), bar, step)
+    return bar
+
+
+def _step_through(bar: QTabBar, by: int) -> None:
+    bar.setCurrentIndex((bar.currentIndex() + by) % bar.count())
+
+
+def titled(title: str, remark: str, content: QWidget, *tools: Item) -> QFrame:
+    muted = ElidedLabel(remark, "muted")
+    top = row(label(title, "heading"), muted, *tools, gap=8, grow=muted)
+    return card(top, content, grow=content)
+
+
+def pair(left: QWidget, right: QWidget, shares: tuple[int, int] = (1, 1)) -> QWidget:
+    layout = row(left, right)
+    for place, share in enumerate(shares):
+        layout.setStretch(place, share)
+    return holding(layout)
 
 
 class Notice(QFrame):

@@ -32,4 +32,4 @@ class ClassSizes(CellTable):
             )
             for place in order
         ]
-        self.fill(_HEADERS, len(rows), lambda row, column: rows[row][column], stretch=[1])
+        self.show_rows(_HEADERS, rows, stretch=[1])

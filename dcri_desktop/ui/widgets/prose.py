@@ -30,11 +30,13 @@ class Prose(QTextBrowser):
         self._links: list[Callable[[], object]] = []
         self._cursor = QTextCursor(self.document())
         self._is_fresh = True
+        self.edition = 0  # rises with each fresh start, so that late writers can tell
         self.anchorClicked.connect(self._follow)
 
     def start_over(self) -> None:
         self.document().clear()
         self._links.clear()
+        self.edition += 1
         self._cursor = QTextCursor(self.document())
         self._is_fresh = True
 

@@ -1,7 +1,7 @@
 """Shows one report, with the evidence for its suggested class."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QDate, QLocale, Qt
@@ -9,6 +9,7 @@ from PySide6.QtCore import QDate, QLocale, Qt
 from dcri_desktop.domain.records import Report
 from dcri_desktop.services.evidence import Evidence, ReferencePassage, closest_passage, explain
 from dcri_desktop.services.results import Results
+from dcri_desktop.services.search import Selection
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
@@ -17,6 +18,7 @@ from dcri_desktop.ui.widgets.prose import Prose
 
 _SHOWN_AT_FIRST = 12_000  # characters; laying out more would hold up the next key
 _LONGEST_TITLE = 140
+_WORTH_A_MENTION = 0.1  # a part's share in the decision
 _PARAGRAPH = re.compile(r"\S(?:.|\n(?![ \t]*\n))*")
 
 
@@ -36,8 +38,17 @@ class ReportReader(Prose):
         self.start_over()
         self.paragraph(text, "muted")
 
-    def show_report(self, results: Results, row: int, *, whole: bool = False) -> Evidence | None:
-        report, evidence = results.state.reports[row], explain(results, row)
+    def show_report(
+        self,
+        results: Results,
+        row: int,
+        *,
+        between: tuple[int, int] | None = None,
+        remarks: Callable[[], None] | None = None,
+        whole: bool = False,
+    ) -> Evidence | None:
+        """`between` sets which two classes to weigh. `remarks` writes under the report's text."""
+        report, evidence = results.state.reports[row], explain(results, row, between)
         self._session.tasks.drop(self._topic)
         self.start_over()
         facts = [report.key, readable_date(report.date), *_brief_fields(report).values()]
@@ -45,8 +56,12 @@ class ReportReader(Prose):
         self._write_text(results, report.text if whole else report.text[:_SHOWN_AT_FIRST], evidence)
         if not whole and len(report.text) > _SHOWN_AT_FIRST:
             self.paragraph()
-            everything = partial(self.show_report, results, row, whole=True)
+            everything = partial(
+                self.show_report, results, row, between=between, remarks=remarks, whole=True
+            )
             self.add(f"Show all {len(report.text):,} characters", link=everything)
+        if remarks:
+            remarks()
         if evidence is None:
             self._write_rest(results, report, None, None)
         else:
@@ -59,6 +74,25 @@ class ReportReader(Prose):
             )
         self.verticalScrollBar().setValue(0)
         return evidence
+
+    def list_reports(self, results: Results, keys: Iterable[str]) -> None:
+        """One line for each, which leads to the report."""
+        reports = results.state.reports
+        for key in filter(reports.row_of.__contains__, keys):
+            row = reports.row_of[key]
+            self.paragraph(space=4)
+            self.add(
+                key,
+                link=partial(self._go, Place.REPORTS, Selection(f"Report {key}", frozenset([key]))),
+            )
+            self.add(f"  {shortened(reports[row].title, 60)}  ")
+            self.dot(results.label_colour(row))
+            self.add(
+                " · ".join(
+                    filter(None, [results.label_text(row), readable_date(reports[row].date)])
+                ),
+                "small",
+            )
 
     def _write_text(self, results: Results, text: str, evidence: Evidence | None) -> None:
         paragraphs = [match.span() for match in _PARAGRAPH.finditer(text)]
@@ -91,11 +125,17 @@ class ReportReader(Prose):
     def _write_reasons(self, results: Results, evidence: Evidence) -> None:
         suggested = results.class_name(evidence.suggested)
         runner_up = results.class_name(evidence.runner_up)
-        if not evidence.words_for and not evidence.words_against:
+        if (
+            not evidence.words_for
+            and not evidence.words_against
+            and not evidence.leads.get("meaning")
+        ):
             self.heading("No evidence")
             self.paragraph("No word in this report points to a class.", "muted")
             return
         self.heading(f"Why {suggested}, not {runner_up}?")
+        if evidence.leads.keys() - {"words", "class sizes"} or evidence.leads["words"] < 0:
+            self.paragraph(_what_decided(evidence, suggested, runner_up), space=4)
         for name, words, is_suggested in [
             (suggested, evidence.words_for, True),
             (runner_up, evidence.words_against, False),
@@ -111,7 +151,7 @@ class ReportReader(Prose):
         evidence: Evidence | None,
         passage: ReferencePassage | None,
     ) -> None:
-        if evidence and evidence.words_for and passage:
+        if evidence and passage:
             owner = results.state.classes[evidence.suggested]
             self.heading("Closest passage of the reference")
             with self.quotation(owner.colour):
@@ -124,6 +164,22 @@ class ReportReader(Prose):
             for name in others:
                 self.paragraph(f"{name}  ", "muted", space=2)
                 self.add(shortened(report.fields[name], 2000))
+
+
+def _what_decided(evidence: Evidence, suggested: str, runner_up: str) -> str:
+    """Words are not all that counts, so say which way each part of the model leans."""
+    if "class limits" in evidence.leads:
+        return f"The other classes are limited to other reports, which leaves {suggested}."
+    names = {"words": "its words", "meaning": "its overall meaning", "class sizes": "class sizes"}
+    size = sum(map(abs, evidence.leads.values()))
+    parts = sorted(evidence.leads.items(), key=lambda part: -abs(part[1]))
+    sentences = []
+    for name, sign in [(suggested, 1), (runner_up, -1)]:
+        if side := [names[part] for part, lead in parts if sign * lead > _WORTH_A_MENTION * size]:
+            verb = "favours" if side == [names["meaning"]] else "favour"
+            sentences.append(f"{' and '.join(side)} {verb} {name}")
+    text = "; ".join(sentences)
+    return f"{text[:1].upper()}{text[1:]}."
 
 
 def _brief_fields(report: Report) -> dict[str, str]:

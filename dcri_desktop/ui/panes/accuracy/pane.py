@@ -1,237 +1,154 @@
-"""How the labels settled, and how right they are where test labels can tell."""
+"""Accuracy: claimed only from labels that the model never learned from."""
 
 from functools import partial
 
-import numpy as np
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.accuracy import Accuracy, Share, measure
+from dcri_desktop.services.accuracy import Score, score
+from dcri_desktop.services.blind_check import end_check
 from dcri_desktop.services.exporting import EXAMPLE_CAVEAT
-from dcri_desktop.services.results import Ints, Results, Standing
-from dcri_desktop.services.search import ReportQuery, Selection
+from dcri_desktop.services.results import Ints, Results
+from dcri_desktop.services.search import Selection
+from dcri_desktop.ui.dialogs.blind_sample import ask_to_draw
 from dcri_desktop.ui.dialogs.flows import Flows
+from dcri_desktop.ui.dialogs.messages import confirm
 from dcri_desktop.ui.navigation import Navigate, Place
-from dcri_desktop.ui.panes.pane import Pane, Step
+from dcri_desktop.ui.panes.accuracy.confidence import Confidence
+from dcri_desktop.ui.panes.accuracy.figures import Figures
+from dcri_desktop.ui.panes.accuracy.models import Models
+from dcri_desktop.ui.panes.accuracy.rounds import Rounds
+from dcri_desktop.ui.panes.pane import Pane, Step, StepCard
 from dcri_desktop.ui.session import Session
-from dcri_desktop.ui.tables.cells import Cell, class_cell, number_cell
-from dcri_desktop.ui.tables.views import CellTable
 from dcri_desktop.ui.widgets.basics import (
-    STRETCH,
-    ElidedLabel,
+    MenuButton,
     Notice,
-    Tile,
     button,
-    card,
     column,
     holding,
-    label,
-    row,
     scrolling,
+    tabs,
 )
-from dcri_desktop.ui.widgets.charts import CountChart, Point, ShareChart
-from dcri_desktop.ui.widgets.class_sizes import ClassSizes
+from dcri_desktop.ui.widgets.report_reader import readable_date
 
-_MOST_ROWS_UNSCROLLED = 12
-_FEWEST_TO_JUDGE = 10
-
-
-def _titled(title: str, remark: str, content: QWidget) -> QFrame:
-    muted = ElidedLabel(remark, "muted")
-    return card(row(label(title, "heading"), muted, gap=8, grow=muted), content, grow=content)
-
-
-def _pair(left: QWidget, right: QWidget) -> QWidget:
-    layout = row(left, right)
-    layout.setStretch(0, 2)
-    layout.setStretch(1, 3)
-    return holding(layout)
+_TABS = ("Results", "Confidence", "Rounds and sizes", "Compare models")
+_MARGINS = (0.10, 0.05, 0.03, 0.02)
 
 
 class AccuracyPane(Pane):
     place = Place.ACCURACY
-    listens_to = Pane.listens_to | Change.TEST_LABELS
+    listens_to = Pane.listens_to | Change.TEST_LABELS | Change.SAVED
 
     def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
         super().__init__(session, flows, go)
         self._results = session.results
-        self._accuracy: Accuracy | None = None
-        self._weakest = 0
-        self.notice = Notice()
-        self.right = Tile("Suggestions that are right", self._open_overall)
-        self.weakest = Tile("Weakest class", lambda: self._open_class(self._weakest))
-        undecided = ReportQuery(standings=(Standing.UNDECIDED,))
-        self.undecided = Tile("Undecided", partial(go, Place.REPORTS, undecided))
-        self.by_round = ShareChart("Accuracy after each round")
-        self.by_round.opened.connect(self._open_wrong_in_round)
-        self.confusion = CellTable("Confusion matrix", links=True, matrix=True)
-        self.confusion.setSelectionBehavior(self.confusion.SelectionBehavior.SelectItems)
-        self.confusion.opened.connect(self._open_confused)
-        self.per_class = CellTable("Figures for each class", links=True)
-        self.per_class.opened.connect(lambda place, _: self._open_class(place))
-        self.moved = CountChart("Labels changed in each round")
-        self.moved.opened.connect(self._open_moved)
-        self.sizes = ClassSizes(go)
-
-        self.tested_parts = [
-            _pair(
-                _titled("Accuracy, round by round", "with its 95% interval", self.by_round),
-                _titled("Where it goes wrong", "rows: test label · click a cell", self.confusion),
-            ),
-            card(self.per_class, margin=6),
-        ]
-        body = column(
-            self.notice,
-            row(self.right, self.weakest, self.undecided),
-            *self.tested_parts,
-            _pair(
-                _titled("Labels changed in each round", "click a bar", self.moved),
-                _titled("Class sizes", "", self.sizes),
-            ),
-            STRETCH,
+        self.notice, self.unmeasured = Notice(), StepCard()
+        self.figures = Figures(session, go, self._open)
+        self.confidence = Confidence(session, self._open)
+        self.rounds, self.models = Rounds(go, self._open), Models(session, self._open)
+        self.tabs = tabs("Views of the accuracy", _TABS, self.refresh)
+        self._tab_pages = QStackedWidget()
+        for page in (
+            scrolling(column(self.notice, self.figures)),
+            scrolling(column(self.confidence)),
+            self.rounds,
+            self.models,
+            self.unmeasured,
+        ):
+            self._tab_pages.addWidget(page)
+        self.blind = MenuButton("Blind check", self._offer_blind_check)
+        self.lay_out(
+            holding(column(self.tabs, self._tab_pages, gap=10)),
+            button("Import test labels…", partial(flows.import_labels, for_testing=True)),
+            self.blind,
         )
-        self.lay_out(scrolling(body), button("Import test labels…", self._import))
 
     def empty_state(self) -> Step | None:
         return self.step_to_suggestions()
 
     def refresh(self) -> None:
         results = self._results = self.session.results
-        accuracy = self._accuracy = measure(results)
-        if accuracy is None:
-            return
-        waiting = results.count(Standing.UNDECIDED)
-        self.undecided.show_figure(
-            f"{waiting / len(results.labels):.0%}", f"{counted(waiting, 'report')} for a person"
-        )
-        self.moved.show_points(
-            [
-                Point(r.name, len(r.moved), f"{r.name}: {counted(len(r.moved), 'label')} changed")
-                for r in accuracy.rounds[1:]
-            ]
-        )
-        self.sizes.show_results(results)
-        for table in (self.sizes, self.confusion, self.per_class):
-            rows = min(max(len(results.class_ids), 4), _MOST_ROWS_UNSCROLLED)
-            table.setFixedHeight(table.height_for(rows))
-
-        is_tested = bool(len(accuracy.tested))
-        for part in (*self.tested_parts, self.weakest):
-            part.setVisible(is_tested)
-        self.notice.say(_caveat(results, accuracy))
-        if is_tested:
-            self._show_tested(results, accuracy)
+        tested, page = score(results), self.tabs.currentIndex()
+        is_blind = tested.rows is results.blind_rows
+        source = "drawn at random and labelled blind" if is_blind else "with imported test labels"
+        measured = f"Measured on {counted(len(tested.rows), 'report')} {source}"
+        self.subtitle.setText(measured if len(tested.rows) else "Not measured")
+        self._tab_pages.setCurrentIndex(page)
+        if page == 1:
+            self.confidence.show_score(results, tested)
+        elif page == 2:
+            self.rounds.show_results(results)
+        elif page == 3:
+            self.models.refresh()
+        elif len(tested.rows):
+            self.notice.say(" ".join(_scope(results, tested, is_blind=is_blind)))
+            self.figures.show_score(results, tested)
         else:
-            self.subtitle.setText("How the labels settled")
-            self.right.show_figure("Not measured", "Import test labels to measure it")
-
-    def _show_tested(self, results: Results, accuracy: Accuracy) -> None:
-        classes, overall = results.state.classes, accuracy.overall
-        self.subtitle.setText(
-            f"Measured on {counted(overall.total, 'test label')} that the model never saw"
-        )
-        self.right.show_figure(f"{overall.value:.0%}", f"95% interval: {_interval(overall)}")
-        recalls = [accuracy.recall(place) for place in range(len(classes))]
-        judged = [place for place, recall in enumerate(recalls) if recall.total]
-        self._weakest = min(judged, key=lambda place: recalls[place].value)
-        found, total = recalls[self._weakest]
-        self.weakest.show_figure(classes[self._weakest].name, f"{found:,} of its {total:,} found")
-        shares = [(r.name, accuracy.share(r)) for r in accuracy.rounds]
-        self.by_round.show_points(
-            [
-                Point(name, s.value, f"{name}: {s.value:.1%} right ({_interval(s)})", s.interval)
-                for name, s in shares
-            ]
-        )
-
-        def confusion_cell(true: int, at: int) -> Cell:
-            if at == 0:
-                return class_cell(classes[true])
-            count = int(accuracy.confusion[true, at - 1])
-            heat = (0.2 + 0.6 * count / max(recalls[true].total, 1)) * (1 if at - 1 == true else -1)
-            return number_cell(count, heat=heat) if count else Cell()
-
-        names = [Cell(), *(class_cell(report_class, right=True) for report_class in classes)]
-        self.confusion.fill(names, len(classes), confusion_cell, range(1, len(names)))
-        rows = [_class_figures(results, accuracy, place) for place in range(len(classes))]
-        figures = [Cell(name, right=True) for name in ("Test labels", "Precision", "Recall")]
-        headers = [Cell("Class"), *figures, Cell("Remark")]
-        self.per_class.fill(headers, len(rows), lambda place, at: rows[place][at], stretch=[4])
-
-    def _import(self) -> None:
-        self.flows.import_labels(for_testing=True)
+            self._tab_pages.setCurrentWidget(self.unmeasured)
+            self.unmeasured.show_step(
+                Step(
+                    "The accuracy has not been measured",
+                    "Answers given in Review cannot tell: they are the hardest reports, and the "
+                    "model learns from them. Label a random sample blind to find out.",
+                    "Go on with the blind check"
+                    if results.state.blind_sample
+                    else "Start a blind check…",
+                    self._go_to_check if results.state.blind_sample else self._draw,
+                )
+            )
 
     def _open(self, caption: str, rows: Ints) -> None:
         self.go(Place.REPORTS, Selection.of(caption, self._results, rows))
 
-    def _open_overall(self) -> None:
-        if self._accuracy and len(self._accuracy.tested):
-            self._open(
-                "Suggestions that differ from their test label", self._accuracy.rounds[-1].wrong
-            )
-        else:
-            self._import()
+    def _offer_blind_check(self) -> None:
+        menu, has_sample = self.blind.menu(), bool(self.session.state.blind_sample)
+        menu.addAction("Draw more reports…" if has_sample else "Draw a sample…", self._draw)
+        menu.addAction("Go on labelling the sample", self._go_to_check).setEnabled(has_sample)
+        menu.addAction("End the check…", self._end_check).setEnabled(has_sample)
 
-    def _open_wrong_in_round(self, number: int) -> None:
-        if self._accuracy:
-            chosen = self._accuracy.rounds[number]
-            self._open(f"Differing from their test label at “{chosen.name}”", chosen.wrong)
+    def _draw(self) -> None:
+        ask_to_draw(self, self.session, self._go_to_check)
 
-    def _open_moved(self, number: int) -> None:
-        if self._accuracy:
-            chosen = self._accuracy.rounds[number + 1]
-            self._open(f"Labels that changed at “{chosen.name}”", chosen.moved)
+    def _go_to_check(self, is_drawn: bool = True) -> None:
+        if is_drawn:
+            self.go(Place.REVIEW, "Blind check")
 
-    def _tested_as(self, place: int) -> Ints:
-        tested = self._accuracy.tested if self._accuracy else np.empty(0, np.int64)
-        return np.extract(self._results.test_labels[tested] == place, tested)
-
-    def _open_class(self, place: int) -> None:
-        self._open(f"Test label “{self._results.class_name(place)}”", self._tested_as(place))
-
-    def _open_confused(self, true: int, at: int) -> None:
-        if at == 0:
-            self._open_class(true)
-            return
-        rows, name = self._tested_as(true), self._results.class_name
-        caption = f"Test label “{name(true)}”, suggested “{name(at - 1)}”"
-        self._open(caption, rows[self._results.suggested[rows] == at - 1])
-
-
-def _interval(share: Share) -> str:
-    low, high = share.interval
-    return f"{low * 100:.0f}–{high:.0%}"
-
-
-def _caveat(results: Results, accuracy: Accuracy) -> str:
-    sentences = []
-    if results.state.settings.is_example:
-        sentences.append(EXAMPLE_CAVEAT)
-    elif len(accuracy.tested) and len(results.state.test_labels) < len(results.labels):
-        sentences.append("These figures hold for the other reports only if the test labels were")
-        sentences.append("drawn at random.")
-    if accuracy.left_out:
-        sentences.append(
-            f"Not counted: {counted(accuracy.left_out, 'confirmed report')}, which the model has "
-            "learned from."
+    def _end_check(self) -> None:
+        confirm(
+            self,
+            "Its answers become confirmed labels that the model learns from. They then no longer "
+            "measure the accuracy, and you can draw a fresh sample.",
+            "End the blind check",
+            lambda: self.session.do(lambda project, _: end_check(project)),
         )
-    return " ".join(sentences)
 
 
-def _class_figures(results: Results, accuracy: Accuracy, place: int) -> list[Cell]:
-    precision, recall = accuracy.precision(place), accuracy.recall(place)
-    mistakes = accuracy.confusion[place].copy()
-    mistakes[place] = 0
-    if recall.total < _FEWEST_TO_JUDGE:
-        remark = "Too few test labels to judge"
-    elif mistakes.max() >= 0.1 * recall.total:
-        remark = f"Most often taken for {results.class_name(int(mistakes.argmax()))}"
+def _scope(results: Results, tested: Score, *, is_blind: bool) -> list[str]:
+    """Which reports the figures speak for."""
+    state = results.state
+    sentences = [EXAMPLE_CAVEAT] if state.settings.is_example else []
+    if is_blind:
+        first = next(iter(state.blind_sample.values()))
+        sentences.append(
+            f"The sample speaks for the {counted(first.population or 0, 'report')} that were "
+            f"unconfirmed on {readable_date(state.trail.entry(first.entry).at)}, not for later "
+            "imports."
+        )
+        if waiting := len(state.blind_sample) - len(tested.rows):
+            sentences.append(f"{waiting:,} of it still to be labelled.")
+        for margin in [m for m in _MARGINS if tested.overall.more_for(m)][:2]:
+            sentences.append(
+                f"±{margin * 100:.0f} points needs about {tested.overall.more_for(margin):,} more "
+                "checks."
+            )
     else:
-        remark = ""
-    return [
-        class_cell(results.state.classes[place]),
-        number_cell(recall.total),
-        *(Cell(f"{s.value:.0%}" if s.total else "–", right=True) for s in (precision, recall)),
-        Cell(remark, muted=True),
-    ]
+        if len(state.test_labels) < len(state.reports):
+            sentences.append(
+                "These figures hold for other reports only if the test labels were drawn at random."
+            )
+        if left_out := len(state.test_labels) - len(tested.rows):
+            sentences.append(
+                f"Not counted: {counted(left_out, 'report')} that a person has since labelled."
+            )
+    return sentences

@@ -5,6 +5,7 @@ from functools import partial
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.settings import METHODS
 from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.blind_check import USUAL_SIZE
 from dcri_desktop.services.exporting import EXAMPLE_CAVEAT
 from dcri_desktop.services.results import Standing
 from dcri_desktop.services.search import ReportQuery
@@ -14,16 +15,17 @@ from dcri_desktop.ui.panes.pane import Pane, Step
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import Notice, Tile, button, card, column, holding, label, row
 from dcri_desktop.ui.widgets.class_sizes import ClassSizes
+from dcri_desktop.ui.widgets.model_offer import ModelOffer
 from dcri_desktop.ui.widgets.report_reader import readable_date
 
 
 class OverviewPane(Pane):
     place = Place.OVERVIEW
-    listens_to = Pane.listens_to | Change.TEST_LABELS
+    listens_to = Pane.listens_to | Change.TEST_LABELS | Change.DEFERRALS
 
     def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
         super().__init__(session, flows, go)
-        self.notice = Notice()
+        self.notice, self.offer = Notice(), ModelOffer(session, once=True)
         self.next_title, self.next_text = label(look="title"), label(look="muted", wrap=True)
         self.next_button = button("", self._take_next_step, "primary")
         words = column(label("Next step", "small"), self.next_title, self.next_text, gap=3)
@@ -40,6 +42,7 @@ class OverviewPane(Pane):
         sizes = card(label("Reports in each class", "heading"), self.sizes)
         body = column(
             self.notice,
+            self.offer,
             card(row(words, self.next_button, gap=24, grow=words), margin=18),
             row(self.reports, self.suggested, self.undecided, self.confirmed),
             sizes,
@@ -54,6 +57,7 @@ class OverviewPane(Pane):
         self.subtitle.setText(f"{METHODS[draft.method]} · model {draft.id}" if draft else "")
         caveats = [EXAMPLE_CAVEAT] if state.settings.is_example else []
         self.notice.say(" ".join([*caveats, *(draft.notices if draft else ())]))
+        self.offer.refresh()
         self.export.setEnabled(draft is not None)
 
         step = self._next_step()
@@ -68,19 +72,37 @@ class OverviewPane(Pane):
         high, medium = results.count(Standing.HIGH), results.count(Standing.MEDIUM)
         self.suggested.show_figure(f"{high + medium:,}", f"{high:,} with high confidence")
         self.undecided.show_figure(f"{results.count(Standing.UNDECIDED):,}", "waiting for a person")
-        self.confirmed.show_figure(f"{len(state.labels):,}", "by a person")
+        self.confirmed.show_figure(f"{len(state.peoples_labels):,}", "by a person")
         self.sizes.show_results(results)
 
     def _next_step(self) -> Step:
         if step := self.step_to_suggestions():
             return step
-        if undecided := self.session.results.count(Standing.UNDECIDED):
+        results = self.session.results
+        if self.session.is_paused:
+            text = "You cancelled it, so the suggestions lag behind the project."
+            return Step("Labelling is paused", text, "Go on", self.session.classify)
+        if waiting := int(results.is_withheld.sum()):
+            return Step(
+                f"Label {counted(waiting, 'report')} of the blind check",
+                "You see no suggestion, so your answers show how often the model is right.",
+                "Go on with the check",
+                partial(self.go, Place.REVIEW, "Blind check"),
+            )
+        if undecided := results.awaiting_review:
             return Step(
                 f"Review {counted(undecided, 'undecided report')}",
                 "The least certain come first. Each answer takes one key, and the model learns "
                 "from it.",
                 "Start reviewing",
-                partial(self.go, Place.REVIEW, None),
+                partial(self.go, Place.REVIEW, "Least certain"),
+            )
+        if not len(results.tested_rows) and len(results.review_queue) >= USUAL_SIZE:
+            return Step(
+                "Find out how often the suggestions are right",
+                "Label a random sample without seeing them.",
+                "Open the blind check",
+                partial(self.go, Place.REVIEW, "Blind check"),
             )
         return Step(
             "Export the labelled reports",

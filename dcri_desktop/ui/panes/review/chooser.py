@@ -1,10 +1,14 @@
-"""The classes to choose from, each with its key."""
+"""The classes to choose from, each with its key, and the other answers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.records import ReportClass
-from dcri_desktop.services.evidence import Evidence
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.views import CellList
 from dcri_desktop.ui.widgets.basics import button, column, label, literal, search_box, shortened
@@ -12,70 +16,135 @@ from dcri_desktop.ui.widgets.basics import button, column, label, literal, searc
 KEYS = "123456789"
 
 
+class Extra(NamedTuple):
+    """An answer that is not a class."""
+
+    key: str
+    caption: str
+    action: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Offer:
+    hint: str
+    marked: Sequence[int] = ()  # the classes that Enter confirms
+    support: Sequence[float] | None = None  # bars; None shows no preference at all
+    order: Sequence[int] | None = None
+    extras: Sequence[Extra] = ()
+    allows_several: bool = False
+    verb: str = "Confirm"
+
+
 class ClassChooser(QWidget):
     """Up to nine classes keep their keys. More are ranked, and found by typing their name."""
 
-    chosen = Signal(object)  # ReportClass
+    chosen = Signal(object)  # a list of places among the classes
+    marked_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
+        self.offer = Offer("")
         self._classes: tuple[ReportClass, ...] = ()
-        self._evidence: Evidence | None = None
-        self._offered: list[int] = []
-        self.finder = search_box("Type to find a class", self._offer)
-        self.list = CellList("Classes")
-        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._listed: list[int] = []
+        self._ticked: set[int] = set()
+        self.finder = search_box("Type to find a class", self._list_classes)
+        self.list, self.extras = CellList("Classes"), CellList("Other answers")
         self.list.when_empty = "No class has that name."
-        self.list.opened.connect(self.choose)
+        self.list.opened.connect(lambda row: self._choose(self._listed[row]))
         self.list.moved.connect(self._name_the_button)
+        self.extras.setSelectionMode(self.extras.SelectionMode.NoSelection)
+        self.extras.opened.connect(lambda row: self.offer.extras[row].action())
+        for view in (self.list, self.extras):
+            view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.hint = label(look="muted", wrap=True)
-        self.confirm = button("", self.choose_marked, "primary")
+        self.confirm = button("", self.confirm_marked, "primary")
         self.confirm.setMinimumWidth(1)
-        heading = label("Which class?", "heading")
-        self.setLayout(column(heading, self.finder, self.list, self.hint, self.confirm, gap=8))
+        self.heading = label("Which class?", "heading")
+        parts = (self.heading, self.finder, self.list, self.extras, self.hint, self.confirm)
+        self.setLayout(column(*parts, gap=6, grow=self.list))
 
     @property
     def has_many(self) -> bool:
         return len(self._classes) > len(KEYS)
 
-    def show_choice(self, classes: tuple[ReportClass, ...], evidence: Evidence, hint: str) -> None:
-        self._classes, self._evidence = classes, evidence
-        self.hint.setText(hint)
+    @property
+    def marked(self) -> list[int]:
+        if self.offer.allows_several and not self.finder.text():
+            return sorted(self._ticked)
+        return [self._listed[self.list.row]] if self.list.row >= 0 else []
+
+    def show_offer(self, classes: tuple[ReportClass, ...], offer: Offer) -> None:
+        self._classes, self.offer, self._ticked = classes, offer, set(offer.marked)
+        self.heading.setText("Which classes?" if offer.allows_several else "Which class?")
+        self.hint.setText(offer.hint)
         self.finder.setVisible(self.has_many)
         self.finder.clear()
-        self._offer()
+        self._list_classes()
+        self.extras.fill([self._extra_cell(extra) for extra in offer.extras])
+        self.extras.setFixedHeight(max(self.extras.sizeHintForRow(0), 0) * len(offer.extras))
 
-    def _offer(self) -> None:
-        evidence, typed = self._evidence, self.finder.text().casefold().split()
-        if evidence is None:
-            return
-        names = [report_class.name.casefold() for report_class in self._classes]
-        self._offered = [at for at, name in enumerate(names) if all(w in name for w in typed)]
-        if self.has_many:
-            start = " ".join(typed)
-            self._offered.sort(
-                key=lambda at: (not names[at].startswith(start), -evidence.support[at])
+    def _extra_cell(self, extra: Extra) -> Cell:
+        if self.has_many and extra.key.isalpha():  # a bare letter starts a class's name
+            keys = QKeySequence(f"Ctrl+{extra.key}").toString(
+                QKeySequence.SequenceFormat.NativeText
             )
+            return Cell(extra.caption, badge=keys)
+        return Cell(extra.caption, key=extra.key)
+
+    def _list_classes(self, current: int | None = None) -> None:
+        offer, typed = self.offer, self.finder.text().casefold().split()
+        names = [report_class.name.casefold() for report_class in self._classes]
+        order = list(offer.order or range(len(names)))
+        if self.has_many and offer.support is not None and not offer.order:
+            order.sort(key=offer.support.__getitem__, reverse=True)
+        self._listed = [at for at in order if all(word in names[at] for word in typed)]
+        self._listed.sort(key=lambda at: not names[at].startswith(" ".join(typed)))
         cells = [
             Cell(
                 self._classes[place].name,
                 self._classes[place].colour,
-                bar=float(evidence.support[place]),
-                key="" if typed else KEYS[number : number + 1],
+                bar=None if offer.support is None else offer.support[place],
+                key="" if typed else self._key_of(place),
+                ticked=place in self._ticked if offer.allows_several else None,
             )
-            for number, place in enumerate(self._offered)
+            for place in self._listed
         ]
-        self.list.fill(cells, 0 if typed else self._offered.index(evidence.suggested))
+        wanted = [*offer.marked[:1]] if current is None else [current]
+        self.list.fill(cells, 0 if typed else self._listed.index(wanted[0]) if wanted else -1)
         self._name_the_button()
 
+    def _key_of(self, place: int) -> str:
+        number = self._listed.index(place) if self.has_many else place
+        return KEYS[number : number + 1]
+
     def _name_the_button(self) -> None:
-        name = self._classes[self._offered[self.list.row]].name if self._offered else ""
-        self.confirm.setText(literal(f"Confirm {shortened(name, 18)}  ↵"))
-        self.confirm.setEnabled(bool(name))
+        names = " + ".join(self._classes[place].name for place in self.marked)
+        self.confirm.setText(literal(f"{self.offer.verb} {shortened(names, 19)}  ↵"))
+        self.confirm.setEnabled(bool(names))
+        self.marked_changed.emit()
 
-    def choose(self, number: int) -> None:
-        if 0 <= number < len(self._offered):
-            self.chosen.emit(self._classes[self._offered[number]])
+    def press(self, key: str) -> bool:
+        """Acts on a class's or another answer's key. False if it is neither."""
+        for place in self._listed:
+            if key == self._key_of(place):
+                self._choose(place)
+                return True
+        for extra in self.offer.extras:
+            if key.upper() == extra.key:
+                extra.action()
+                return True
+        return False
 
-    def choose_marked(self) -> None:
-        self.choose(self.list.row)
+    def _choose(self, place: int) -> None:
+        if self.offer.allows_several:
+            self._ticked ^= {place}
+            self.finder.clear()
+            self._list_classes(current=place)
+        else:
+            self.chosen.emit([place])
+
+    def confirm_marked(self) -> None:
+        if self.marked and self.finder.text():
+            self._choose(self.marked[0])
+        elif self.marked:
+            self.chosen.emit(self.marked)

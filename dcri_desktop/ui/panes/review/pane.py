@@ -1,174 +1,207 @@
-"""The least certain reports, one key each."""
+"""Review: six queues, each answered with one key."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QStackedWidget
 
-from dcri_desktop.domain.records import Origin, ReportClass
-from dcri_desktop.services.labels import set_labels
-from dcri_desktop.services.results import Standing
+from dcri_desktop.domain.changes import Change
+from dcri_desktop.services.preview import Command
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
-from dcri_desktop.ui.panes.pane import Pane, Step
-from dcri_desktop.ui.panes.review.chooser import KEYS, ClassChooser
-from dcri_desktop.ui.panes.review.worklist import Worklist
+from dcri_desktop.ui.panes.pane import Pane, Step, StepCard
+from dcri_desktop.ui.panes.review.batch_queue import SimilarBatches
+from dcri_desktop.ui.panes.review.chooser import ClassChooser
+from dcri_desktop.ui.panes.review.feedback import Feedback
+from dcri_desktop.ui.panes.review.keys import ReviewKeys
+from dcri_desktop.ui.panes.review.queue import Desk, Queue
+from dcri_desktop.ui.panes.review.report_queues import BlindCheck, Deferred, LeastCertain
+from dcri_desktop.ui.panes.review.suspect_queue import SuspectLabels
+from dcri_desktop.ui.panes.review.term_queue import TermQuestions
 from dcri_desktop.ui.session import Session
-from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.views import CellList
-from dcri_desktop.ui.widgets.basics import ENTER_KEYS, button, card, label, side_by_side
+from dcri_desktop.ui.tasks import Lane
+from dcri_desktop.ui.widgets.basics import (
+    ElidedLabel,
+    button,
+    card,
+    column,
+    holding,
+    row,
+    side_by_side,
+    tabs,
+)
 from dcri_desktop.ui.widgets.report_reader import ReportReader
 
-_COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+_QUEUES = (LeastCertain, SimilarBatches, TermQuestions, SuspectLabels, BlindCheck, Deferred)
+_PAUSE_MS = 1500  # the other tabs' counts wait for a pause, so that they never slow an answer
 
 
 class ReviewPane(Pane):
     place = Place.REVIEW
+    listens_to = Pane.listens_to | Change.DEFERRALS | Change.TEST_LABELS
 
     def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
         super().__init__(session, flows, go)
-        self.worklist = Worklist()
-        self._saving: set[str] = set()  # answered, and on their way to the file
-        self._answered: list[str] = []
         self._on_show: object = None
-        self.list = CellList("Reports to review")
+        self._follows_the_model = False
+        self.list, self.members = CellList("Items to review"), CellList("Reports of the batch")
         self.list.moved.connect(self._follow_list)
-        self.reader = ReportReader("Report under review", session, go)
+        self.members.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.reader = ReportReader("Under review", session, go)
         self.chooser = ClassChooser()
         self.chooser.chosen.connect(self._answer)
-        for widget in (self.list, self.reader, self.chooser.finder):
-            widget.installEventFilter(self)
-        self.undo = button("Undo", flows.undo)
-        keys = label("↑ ↓ report · ← → class · ↵ confirm", "small", wrap=True)
-        body = side_by_side(
-            "review",
-            (card(self.list, margin=6), 250),
-            (card(self.reader, margin=18), 540),
-            (card(self.chooser, keys), 270),
+        self.chooser.marked_changed.connect(self._consider)
+        self.desk = Desk(session, go, self.reader, self.members, set(), self._answer, self._settle)
+        self.queues: list[Queue[Any]] = [kind(self.desk) for kind in _QUEUES]
+        self.tabs = tabs("Queues", (queue.name for queue in self.queues), self._change_queue)
+        ReviewKeys(self.list, self.members, self.reader, self.chooser, lambda: bool(self._on_show))
+
+        self.keys = ElidedLabel(look="small")
+        self.keys.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.feedback, self.empty_queue, self._body = (
+            Feedback(session, go),
+            StepCard(),
+            QStackedWidget(),
         )
-        self.lay_out(body, self.undo)
+        self._body.addWidget(
+            side_by_side(
+                "review",
+                (card(self.list, margin=6), 250),
+                (card(self.members, self.reader, margin=18, grow=self.reader), 540),
+                (card(self.chooser, margin=12), 270),
+            )
+        )
+        self._body.addWidget(self.empty_queue)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(lambda: self._work_out(self.queues))
+        self.undo = button("Undo", flows.undo)
+        body = column(
+            row(self.tabs, self.keys, grow=self.keys),
+            self._body,
+            self.feedback,
+            gap=10,
+            grow=self._body,
+        )
+        self.lay_out(holding(body), self.feedback.changed_link, self.undo)
+
+    @property
+    def queue(self) -> Queue[Any]:
+        return self.queues[self.tabs.currentIndex()]
 
     def empty_state(self) -> Step | None:
         self.undo.setEnabled(self.session.state.trail.to_undo is not None)
-        if self.session.results.draft and not len(self.session.results.review_queue):
-            text = "Every report has a confirmed class."
-            return Step("Nothing left to review", text, "Export…", self.flows.export_results)
         return self.step_to_suggestions()
 
     def take_focus(self) -> None:
         self.list.setFocus()
 
+    def reveal(self, item: object) -> None:
+        """`item` is a queue's name."""
+        self.tabs.setCurrentIndex([queue.name for queue in self.queues].index(str(item)))
+
+    def _change_queue(self) -> None:
+        self._on_show = None
+        self.refresh()
+        self.take_focus()
+
     def refresh(self) -> None:
-        results, state = self.session.results, self.session.state
+        for queue in self.queues:
+            if (queue is self.queue or queue.answered) and queue.refill():
+                self.feedback.payoff.take_back()
+                self._follows_the_model = True  # the one on hand has learned the answer taken back
+        if self._follows_the_model:
+            self._on_show, self._follows_the_model = None, self.session.is_fitting
+        self.subtitle.setText(f"{len(self.session.state.labels):,} confirmed")
+        self._show_queue()
+        self.feedback.refresh()
+        self._work_out([self.queue])
+        self._pause.start()
 
-        def is_open(key: str) -> bool:
-            return key in state.reports.row_of and not (key in state.labels or key in self._saving)
+    def _work_out(self, queues: Sequence[Queue[Any]]) -> None:
+        results, draft = self.session.results, self.session.current_draft
+        for queue in queues:
+            if queue.is_worked_out and draft and queue.found_for is not draft and self.isVisible():
+                queue.found_for = draft
+                work, done = partial(queue.work_out, results), partial(self._take_found, queue)
+                self.session.tasks.start(Lane.ADVICE, work, done, topic=queue.name)
 
-        while self._answered and is_open(self._answered[-1]):  # undone, or it could not be saved
-            self.worklist.put_back(self._answered.pop())
-        queue = (state.reports[row].key for row in results.review_queue)
-        self.worklist.refill(filter(is_open, queue), filter(is_open, self.worklist.keys))
-        undecided = results.count(Standing.UNDECIDED)
-        self.subtitle.setText(
-            f"Least certain first · {len(state.labels):,} confirmed · {undecided:,} undecided"
-        )
-        self._show_worklist()
-        if self.focusWidget() in (None, self):
-            self.list.setFocus()
+    def _take_found(self, queue: Queue[Any], found: Sequence[Any]) -> None:
+        queue.found = found
+        if not self.is_empty and self.isVisible():
+            queue.refill()
+            self._show_queue()
 
-    def _show_worklist(self) -> None:
-        results, state = self.session.results, self.session.state
-        cells = []
-        for key in self.worklist.keys:
-            row = state.reports.row_of[key]
-            suggested = state.classes[results.suggested[row]]
-            cells.append(
-                Cell(state.reports[row].title, suggested.colour, lead=key, detail=suggested.name)
-            )
-        self.list.fill(cells, self.worklist.at)
+    def _show_queue(self) -> None:
+        queue, worklist = self.queue, self.queue.worklist
+        for place, each in enumerate(self.queues):
+            self.tabs.setTabText(place, f"{each.name} {each.tally()}".strip())
+        self.keys.setText(queue.keys if worklist.items else "")
+        was_empty = self._body.currentIndex()
+        self._body.setCurrentIndex(int(not worklist.items))
+        if not worklist.items:
+            self._on_show = None
+            is_waiting = queue.is_worked_out and (queue.found is None or self.session.is_fitting)
+            self.empty_queue.show_step(Step("Looking…", "") if is_waiting else queue.when_empty())
+            return
+        self.list.fill([queue.cell(item) for item in worklist.items], worklist.at)
+        self.members.setVisible(isinstance(queue, SimilarBatches))
         self._show_current()
+        if was_empty or self.focusWidget() in (None, self):
+            self.take_focus()
 
     def _follow_list(self) -> None:
-        self.worklist.at = self.list.row
+        self.queue.worklist.at = self.list.row
         self._show_current()
 
     def _show_current(self) -> None:
-        """A new model leaves the report on show alone, so Enter confirms what was read."""
-        results, key = self.session.results, self.worklist.current
-        if key is None:
-            self._on_show = None
-            self.reader.show_message("Saving…")
-            return
-        row = results.state.reports.row_of[key]
-        showing = (results.state.reports[row], results.state.classes, self.palette().cacheKey())
-        if showing == self._on_show:
-            return
-        self._on_show = showing
-        evidence = self.reader.show_report(results, row)
-        if evidence:
-            best, second = map(results.class_name, (evidence.suggested, evidence.runner_up))
-            standing = Standing(results.standing[row])
-            if not evidence.support.any():
-                hint = "Nothing points to a class."
-            elif standing == Standing.UNDECIDED:
-                hint = f"Close call between {best} and {second}."
-            else:
-                hint = f"{best}, with {standing.text.lower()} confidence."
-            self.chooser.show_choice(results.state.classes, evidence, hint)
-
-    def _answer(self, report_class: ReportClass) -> None:
-        key = self.worklist.current
-        if key is None:
-            return
-        # The next report appears at once, so that a quick second key can't land on this one.
-        self._saving.add(key)
-        self._answered.append(key)
-        self.worklist.take_current()
-        self.session.do(
-            lambda project, _: set_labels(project, [key], [report_class.id], Origin.LEAST_CERTAIN),
-            partial(self._saved, key),
+        """A new model leaves the item on show alone, so Enter confirms what was read."""
+        state, item = self.session.state, self.queue.worklist.current
+        showing = (
+            item,
+            id(state.reports),
+            state.classes,
+            state.settings,
+            self.palette().cacheKey(),
         )
-        self.refresh()
-        self.list.setFocus()
+        if showing != self._on_show:
+            self._on_show = showing
+            self.chooser.show_offer(state.classes, self.queue.show(item))
 
-    def _saved(self, key: str, went_through: bool) -> None:
-        self._saving.discard(key)
-        if not went_through and not self.is_empty:
+    def _consider(self) -> None:
+        self.session.tasks.drop("consider")
+        if (item := self.queue.worklist.current) is not None:
+            self.queue.consider(item, self.chooser.marked, self.chooser.hint.setText)
+
+    def _answer(self, places: Sequence[int]) -> None:
+        queue, results = self.queue, self.session.results
+        if (item := queue.as_answered(queue.worklist.current)) is not None:
+            agreed = [*places] == [*self.chooser.offer.marked]
+            is_telling = isinstance(queue, LeastCertain)
+            if not isinstance(queue, BlindCheck):
+                self.feedback.payoff.note(results, agreed=agreed if is_telling else None)
+            self._settle(queue.command(item, [results.class_ids[place] for place in places]))
+
+    def _settle(self, command: Command) -> None:
+        """The next item appears at once, so that a quick second key can't land on this one."""
+        queue = self.queue
+        item = queue.as_answered(queue.worklist.current)
+        subjects = queue.subjects(item)
+        self.desk.saving.update(subjects)
+        queue.answered.append(item)
+        queue.worklist.take_current()
+        self.session.tasks.drop("consider")
+        self.session.do(command, partial(self._saved, subjects))
+        self._follows_the_model = False
+        queue.refill()
+        self._show_queue()
+        self.take_focus()
+
+    def _saved(self, subjects: tuple[str, ...], went_through: bool) -> None:
+        self.desk.saving.difference_update(subjects)
+        if went_through:
+            self.feedback.check(subjects)
+        elif not self.is_empty:
             self.refresh()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        is_press = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        return isinstance(event, QKeyEvent) and is_press and self._take_key(watched, event)
-
-    def _take_key(self, watched: QObject, event: QKeyEvent) -> bool:
-        chooser, key, text = self.chooser, event.key(), event.text()
-        is_typing = watched is chooser.finder
-        if event.modifiers() & _COMMAND_KEYS:
-            return False
-        sideways: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
-        upright: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
-        class_steps = upright if is_typing else sideways
-        if key in class_steps:
-            chooser.list.step(class_steps[key])
-        elif key in upright:
-            self.list.step(upright[key])
-        elif key in ENTER_KEYS:
-            if not event.isAutoRepeat():  # a held key would confirm reports unread
-                chooser.choose_marked()
-        elif key == Qt.Key.Key_Escape:
-            chooser.finder.clear()
-            self.list.setFocus()
-        elif is_typing:
-            return False
-        elif key == Qt.Key.Key_Space:
-            bar = self.reader.verticalScrollBar()
-            bar.setValue(0 if bar.value() == bar.maximum() else bar.value() + bar.pageStep())
-        elif text and text in KEYS:
-            if not event.isAutoRepeat():
-                chooser.choose(KEYS.index(text))
-        elif text.isalpha() and chooser.has_many:
-            chooser.finder.setFocus()
-            chooser.finder.insert(text)
-        else:
-            return text.isalnum()  # or the list would jump to a report with that first letter
-        return True

@@ -1,37 +1,46 @@
-"""The reports on offer in Review. The model may reorder them, but never under the hand."""
+"""The items on offer in Review. The model may reorder them, but never under the hand."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain, islice
+from typing import Generic, TypeVar
 
 LENGTH = 50
-_HELD_AHEAD = 2  # after the current report: the eye has already moved on to them
+_HELD_AHEAD = 2  # after the current item: the eye has already moved on to them
 
 
-class Worklist:
+Item = TypeVar("Item")
+
+
+class Worklist(Generic[Item]):
     def __init__(self) -> None:
-        self.keys: list[str] = []
+        self.items: list[Item] = []
         self.at = 0
 
     @property
-    def current(self) -> str | None:
-        return self.keys[self.at] if self.keys else None
+    def current(self) -> Item | None:
+        return self.items[self.at] if self.items else None
 
-    def refill(self, queue: Iterable[str], is_open: Iterable[str]) -> None:
+    def held(self, is_open: Callable[[Item], bool]) -> list[Item]:
+        return [item for item in self.items[: self.at + 1 + _HELD_AHEAD] if is_open(item)]
+
+    def refill(self, queue: Iterable[Item], is_open: Callable[[Item], bool]) -> None:
         """Keeps the top of the list while it `is_open`, and takes the rest from `queue`."""
-        current, still_open = self.current, set(is_open)
-        held = [key for key in self.keys[: self.at + 1 + _HELD_AHEAD] if key in still_open]
-        fresh = (key for key in queue if key not in held)
-        self.keys = list(islice(chain(held, fresh), max(LENGTH, len(held) + _HELD_AHEAD)))
-        self._move_to(self.keys.index(current) if current in self.keys else self.at)
+        current = self.current
+        held = self.held(is_open)
+        fresh = (item for item in queue if item not in held and is_open(item))
+        self.items = list(islice(chain(held, fresh), max(LENGTH, len(held) + _HELD_AHEAD)))
+        self._move_to(
+            self.items.index(current) if current is not None and current in self.items else self.at
+        )
 
     def take_current(self) -> None:
-        del self.keys[self.at]
+        del self.items[self.at]
         self._move_to(self.at)
 
-    def put_back(self, key: str) -> None:
-        self.keys = [other for other in self.keys if other != key]
-        self.at = min(self.at, len(self.keys))
-        self.keys.insert(self.at, key)
+    def put_back(self, item: Item) -> None:
+        self.items = [other for other in self.items if other != item]
+        self.at = min(self.at, len(self.items))
+        self.items.insert(self.at, item)
 
     def _move_to(self, place: int) -> None:
-        self.at = max(min(place, len(self.keys) - 1), 0)
+        self.at = max(min(place, len(self.items) - 1), 0)

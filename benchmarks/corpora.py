@@ -1,0 +1,140 @@
+"""The public corpora, as projects with no file. They lie in the folder that DCRI_DATA names."""
+
+import csv
+import functools
+import os
+import random
+import sys
+import tempfile
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from dcri_desktop.domain.imports import (
+    IncomingReport,
+    LabelBatch,
+    ReportBatch,
+    Source,
+    TableOptions,
+)
+from dcri_desktop.domain.settings import Settings
+from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.labels import import_labels
+from dcri_desktop.services.project import Actor, Project
+from dcri_desktop.services.references import add_references
+from dcri_desktop.services.reports import import_reports
+from dcri_desktop.services.results import Results
+from dcri_desktop.services.vectors import Vectors
+
+DATA = Path(__file__).resolve().parents[1] / os.environ.get("DCRI_DATA", "../shared") / "data"
+SETS = ("fda211", "fdarecalls", "bbc", "agnews", "newsgroups10", "newsgroups20")
+ACTOR = Actor("benchmark")
+_VECTOR_FILE = Path(tempfile.gettempdir(), "dcri-benchmark-vectors.dcri")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    texts: dict[str, str]
+    truth: dict[str, str]
+    references: dict[str, list[Path]]
+
+    def only(self, keys: list[str]) -> "Corpus":
+        return replace(
+            self, texts={k: self.texts[k] for k in keys}, truth={k: self.truth[k] for k in keys}
+        )
+
+    def sample(self, size: int, seed: int) -> "Corpus":
+        return self.only(random.Random(seed).sample(sorted(self.texts), min(size, len(self.texts))))
+
+    def skewed(self, shares: list[int], size: int, seed: int) -> "Corpus":
+        """Random classes in the given proportions, as many reports as they have up to `size`."""
+        chance = random.Random(seed)
+        keys_of = {
+            name: [k for k in self.texts if self.truth[k] == name]
+            for name in sorted(self.references)
+        }
+        shares = shares[: len(keys_of)]
+        while True:
+            names = chance.sample(sorted(keys_of), len(shares))
+            unit = min(
+                size / sum(shares),
+                *(len(keys_of[n]) / s for n, s in zip(names, shares, strict=True)),
+            )
+            if unit * sum(shares) >= size / 2:
+                break
+        keys = [
+            k
+            for n, s in zip(names, shares, strict=True)
+            for k in chance.sample(keys_of[n], int(unit * s))
+        ]
+        return replace(self.only(keys), references={name: self.references[name] for name in names})
+
+    def fill(self, project: Project) -> Project:
+        reports = [IncomingReport(key, text, "", "", ()) for key, text in self.texts.items()]
+        import_reports(
+            project, ReportBatch(Source("corpus", ""), TableOptions(), (), reports, [], [], [])
+        )
+        if self.references:
+            add_references(project, self.references)
+        return project
+
+    def project(self, **settings) -> Project:
+        return self.fill(Project.unsaved(ACTOR, Settings(**settings)))
+
+    def accuracy(self, results: Results) -> float:
+        found = zip(results.state.reports, results.label_texts("|"), strict=True)
+        return sum(self.truth[report.key] == label for report, label in found) / len(results.labels)
+
+
+def rows_of(path: Path) -> list[dict[str, str]]:
+    csv.field_size_limit(10**8)
+    with path.open(newline="", encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+@functools.cache
+def load(name: str) -> Corpus:
+    if not (DATA / name).is_dir():
+        sys.exit(f"Skipped: there is no corpus at {DATA / name}. Set DCRI_DATA.")
+    return Corpus(
+        {row["id"]: row["text"] for row in rows_of(DATA / name / "corpus.csv")},
+        {row["id"]: row["label"] for row in rows_of(DATA / name / "truth.csv")},
+        {path.stem: [path] for path in sorted((DATA / name).glob("references/*.txt"))},
+    )
+
+
+def confirm(project: Project, labels: dict[str, str], *, for_testing: bool = False) -> None:
+    import_labels(project, LabelBatch(Source("labels", ""), labels), for_testing=for_testing)
+
+
+def _vector_file() -> closing[Project]:
+    is_new = not _VECTOR_FILE.exists()
+    return closing(
+        Project.create(_VECTOR_FILE, ACTOR, Settings())
+        if is_new
+        else Project.open(_VECTOR_FILE, ACTOR)
+    )
+
+
+@functools.cache
+def vectors() -> Vectors:
+    """Kept in a temporary project between runs, since encoding the corpora takes minutes."""
+    with _vector_file() as file:
+        return Vectors(file.kept_vectors())
+
+
+def classify(project: Project, classifier: Classifier | None = None) -> Results:
+    results = Results.of(
+        project.state, (classifier or Classifier(vectors())).classify(project.state)
+    )
+    if results.draft.method != project.state.settings.method_in_force:
+        sys.exit("This needs the sentence model: run `dcri model fetch`.")
+    if unsaved := vectors().take_unsaved():
+        with _vector_file() as file:
+            file.keep_vectors(unsaved)
+    return results
+
+
+def print_row(name: str, *figures: float | str) -> None:
+    cells = (figure if isinstance(figure, str) else f"{figure:.3f}" for figure in figures)
+    print(f"| {name} | {' | '.join(cells)} |", flush=True)

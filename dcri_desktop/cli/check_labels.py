@@ -1,0 +1,52 @@
+"""`dcri check-labels`: which labels look wrong."""
+
+from pathlib import Path
+
+import click
+
+from dcri_desktop.cli.common import PATH, read_corpus, say, table_options
+from dcri_desktop.cli.inputs import load_inputs, read_answers, refuse_to_overwrite, say_method
+from dcri_desktop.domain.imports import TableOptions
+from dcri_desktop.domain.settings import CHECK_METHODS, LANGUAGES, Settings
+from dcri_desktop.domain.wording import counted
+
+
+@click.command()
+@click.argument("corpus", type=PATH)
+@click.option("--labels", type=PATH, required=True, help="A table of id and label.")
+@click.option("--label-column", help="The column of labels in that table.")
+@click.option("--references", type=PATH, help="A folder with a file or subfolder for each class.")
+@click.option("--out", type=PATH, required=True, help="The .csv or .xlsx file to write.")
+@click.option(
+    "--method", type=click.Choice(list(CHECK_METHODS), case_sensitive=False), default="full"
+)
+@click.option("--language", type=click.Choice(LANGUAGES, case_sensitive=False), default="english")
+@table_options
+def check_labels(
+    corpus: Path,
+    labels: Path,
+    label_column: str | None,
+    references: Path | None,
+    out: Path,
+    method: str,
+    language: str,
+    table: TableOptions,
+) -> None:
+    """Find the labels that look wrong."""
+    from dcri_desktop.services.classification import Classifier
+    from dcri_desktop.services.label_checks import check, write_check
+    from dcri_desktop.services.project import Actor, Project
+    from dcri_desktop.services.references import files_by_class
+
+    refuse_to_overwrite(out, corpus, labels)
+    project = Project.unsaved(
+        Actor.of_this_computer(), Settings(language=language, several_labels=True)
+    )
+    files = files_by_class([references]) if references else {}
+    load_inputs(project, read_corpus(corpus, table), files, read_answers(labels, label_column))
+    checked = check(project.state, Classifier(), method)
+    write_check(project.state, checked, out)
+    say_method(checked.method, Settings(method, language))
+    say(
+        f"Flagged {checked.check.flagged.sum():,} of {counted(len(project.state.labels), 'label')}."
+    )

@@ -1,0 +1,58 @@
+"""Bringing the command line's files into a project."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dcri_desktop.cli.common import say
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.imports import LabelBatch, ReportBatch, TableOptions
+from dcri_desktop.domain.settings import Settings
+
+if TYPE_CHECKING:
+    from dcri_desktop.services.project import Outcome, Project
+
+
+def refuse_to_overwrite(out: Path, *sources: Path | None) -> None:
+    for source in sources:
+        if source and source.resolve() == out.resolve():
+            raise UserError(f"--out would overwrite “{source.name}”. Choose another name.")
+
+
+def read_answers(path: Path | None, label_column: str | None) -> LabelBatch | None:
+    from dcri_desktop.services.reading import read_labels, read_table
+
+    return read_labels(read_table(path), TableOptions(label_column=label_column)) if path else None
+
+
+def load_inputs(
+    project: "Project",
+    reports: ReportBatch,
+    references: Mapping[str, Sequence[Path]],
+    answers: LabelBatch | None,
+) -> None:
+    from dcri_desktop.services.labels import import_labels
+    from dcri_desktop.services.references import add_references
+    from dcri_desktop.services.reports import import_reports
+
+    if references:
+        say_outcome(add_references(project, references, mirror=True))
+    say_outcome(import_reports(project, reports))
+    if answers:
+        say_outcome(import_labels(project, answers, for_testing=False))
+
+
+def say_outcome(outcome: "Outcome") -> None:
+    say(f"{outcome.summary}.", outcome.problems)
+
+
+def say_method(ran: str, settings: Settings) -> None:
+    if ran == settings.method:
+        reason = ""
+    elif ran == "svm":
+        reason = ", the one that gives several labels"
+    elif settings.language != "english":
+        reason = ", because the sentence model knows only English"
+    else:
+        reason = ", because the sentence model is not installed. `dcri model fetch` installs it"
+    say(f"Method: {ran}{reason}.")

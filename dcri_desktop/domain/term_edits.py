@@ -1,0 +1,20 @@
+"""The ways a person can teach the model about words."""
+
+from enum import StrEnum
+
+
+class EditKind(StrEnum):
+    ASSIGN = "assign"
+    AGAINST = "against"
+    NEUTRAL = "neutral"  # asked about, and it points to no class: changes nothing
+    STRENGTHEN = "strengthen"
+    WEAKEN = "weaken"
+    IGNORE = "ignore"
+    RESTORE = "restore"  # a stop word, or one that is too rare or too common
+    PHRASE = "phrase"
+    MERGE = "merge"
+    SPLIT = "split"  # a word leaves the stem that it shares
+    FOLD = "fold"  # dates, lots or amounts become one term
+
+
+FOR_A_CLASS = (EditKind.ASSIGN, EditKind.AGAINST)

@@ -1,0 +1,41 @@
+"""The reports to train on: each wording once, in an order that depends on the wording alone."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dcri_desktop.text.arrays import Flags, Floats, Ints, Sparse
+
+LARGEST = 10_000  # more reports add time, and next to no accuracy
+NOT_IN_IT = -1
+
+
+@dataclass(frozen=True)
+class Sample:
+    rows: Ints  # one report for each wording
+    place_of: Ints  # for every report, its wording's place in `rows`, or NOT_IN_IT
+    seeds: NDArray[np.uint64]  # a hash of each wording
+
+
+def draw(terms: Sequence[str], counts: Sparse, meaning: Floats, teaches: Flags) -> Sample:
+    """Copies are taken once, or they would confirm each other's label."""
+    term_hashes = np.array([zlib.crc32(term.encode()) for term in terms], np.float64)
+    seeds = scrambled((counts @ term_hashes).view(np.uint64))
+    candidates = np.flatnonzero(teaches & (np.diff(counts.indptr) > 0))
+    # Copies can differ in numbers and stop words, and so in their vectors.
+    candidates = candidates[np.lexsort((*meaning[candidates, :2].T, seeds[candidates]))]
+    _, firsts, places = np.unique(seeds[candidates], return_index=True, return_inverse=True)
+    place_of = np.full(len(teaches), NOT_IN_IT)
+    place_of[candidates] = np.where(places < LARGEST, places, NOT_IN_IT)
+    rows = candidates[firsts[:LARGEST]]
+    return Sample(rows, place_of, seeds[rows])
+
+
+def scrambled(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """SplitMix64's finaliser: nearby numbers give unrelated ones."""
+    for shift, factor in [(30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)]:
+        numbers = (numbers ^ (numbers >> np.uint64(shift))) * np.uint64(factor)
+    return numbers ^ (numbers >> np.uint64(31))

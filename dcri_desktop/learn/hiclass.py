@@ -1,0 +1,62 @@
+"""HIClass as a method: SVMs trained on confirmed reports, labelled terms and reference passages."""
+
+import numpy as np
+from scipy import sparse
+
+from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.learn.lesson import BARRED, Lesson, Rules
+from dcri_desktop.learn.model import Fit, Model, Reading, best_of, margins
+from dcri_desktop.learn.svm import fit_one_vs_rest, largest_gap
+from dcri_desktop.text.arrays import Flags, Floats
+from dcri_desktop.text.weighting import rarity_from, unit_tfidf
+
+_HALF_CONFIDENCE = 0.3  # the gap between SVM scores that gives 0.5
+_FEW_REPORTS = 200  # with fewer, even a term of one report is worth a weight
+
+
+def fit_svm(lesson: Lesson, progress: Progress = unwatched, *, several: bool = False) -> Fit:
+    words = lesson.vocabulary(
+        lesson.spread >= 1 + ((~lesson.is_hidden).sum() > _FEW_REPORTS), Reading.TFIDF
+    )
+    emphasis = words.emphasis * rarity_from(words.spread, int((~lesson.is_hidden).sum()))
+    features = unit_tfidf(words.counts, emphasis)
+
+    # A labelled term is a document of one word. One that is only against a class is in none.
+    one_word = sparse.eye_array(len(words.terms), dtype=np.float32, format="csr")[words.taught]
+    given = [unit_tfidf(lesson.passages.in_terms(words.terms), emphasis), one_word]
+    given_classes = [lesson.passage_classes[:, None] == np.arange(lesson.classes), words.sides > 0]
+    answered = np.flatnonzero(lesson.is_answered & ~lesson.is_hidden)
+    stages = [(given, given_classes)]
+    if len(answered):
+        stages.append(([*given, features[answered]], [*given_classes, lesson.answers[answered]]))
+
+    rounds, round_weights = [], []
+    for texts, members in stages:
+        weights, bias = fit_one_vs_rest(
+            sparse.vstack(texts, format="csr"), np.vstack(members), progress
+        )
+        scores = Rules(None, lesson.allowed, lesson.is_hidden).applied(features @ weights + bias)[0]
+        rounds.append(best_of(scores))
+        round_weights.append(weights)
+
+    gaps = labels_above_gap(scores)[1] if several else margins(scores)
+    gaps = np.where(np.diff(features.indptr) > 0, gaps, 0)
+    no_pulls = np.zeros_like(words.sides)
+    return Fit(
+        Model(words.terms, emphasis, Reading.TFIDF, weights, bias, words.taught, no_pulls),
+        scores,
+        confidence=gaps / (gaps + _HALF_CONFIDENCE),
+        priority=gaps,
+        rounds=np.array(rounds),
+        round_weights=np.array(round_weights, np.float16),
+        rounds_before_answers=1,
+    )
+
+
+def labels_above_gap(scores: Floats) -> tuple[Flags, Floats]:
+    """The largest-gap rule among the classes that each report may have. The best always counts."""
+    is_allowed = scores > BARRED
+    lowest = np.where(is_allowed, scores, np.inf).min(axis=1, keepdims=True)
+    members, gaps = largest_gap(np.where(is_allowed, scores, lowest))
+    members[np.arange(len(scores)), scores.argmax(axis=1)] = True
+    return members, gaps

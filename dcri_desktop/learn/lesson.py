@@ -1,0 +1,140 @@
+"""All that a method may learn from, and the rules that bind every method alike."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from dcri_desktop.learn.model import UNLABELLED, Reading, counts_for, margins
+from dcri_desktop.text.arrays import Flags, Floats, Ints, Sparse
+from dcri_desktop.text.counts import TermCounts
+
+BARRED = -1e6  # the score of a class that a report may not have
+PULL_QUANTILE = 0.75  # a taught term outweighs the lead of this share of the reports
+
+
+@dataclass(frozen=True)
+class Teaching:
+    """What a person said about terms."""
+
+    sides: Mapping[tuple[str, int], int] = field(default_factory=dict)  # term, class: 1 or -1
+    emphasis: Mapping[str, float] = field(default_factory=dict)  # 0 ignores a term
+    kept: frozenset[str] = frozenset()  # whatever the method's filter says
+
+
+@dataclass(frozen=True)
+class Meanings:
+    """Sentence vectors, row for row with the lesson's counts."""
+
+    reports: Floats
+    passages: Floats
+    names: Floats
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The terms that a method works with."""
+
+    terms: tuple[str, ...]
+    counts: Sparse  # (reports, terms)
+    emphasis: Floats  # (terms,)
+    taught: Ints  # places in `terms`
+    sides: Floats  # (taught, classes)
+    spread: Ints  # (terms,) see `Lesson.spread`
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Taught terms and class limits. They apply in every round, so training can't wash them out."""
+
+    leanings: Floats | None  # (reports, classes): the sides of the taught terms in each report
+    allowed: Flags | None
+    is_hidden: Flags
+
+    def rows(self, chosen: Ints) -> "Rules":
+        leanings, allowed = self.leanings, self.allowed
+        return Rules(
+            None if leanings is None else leanings[chosen],
+            None if allowed is None else allowed[chosen],
+            self.is_hidden[chosen],
+        )
+
+    def arrays(self) -> list[Floats | Flags]:
+        return [array for array in (self.leanings, self.allowed) if array is not None]
+
+    def applied(self, scores: Floats) -> tuple[Floats, float]:
+        """The scores under the rules, and what one taught term adds to a score."""
+        strength = 0.0
+        if self.leanings is not None:
+            strength = float(np.quantile(margins(scores[~self.is_hidden]), PULL_QUANTILE)) or 1.0
+            scores = scores + strength * self.leanings
+        return (
+            scores if self.allowed is None else np.where(self.allowed, scores, BARRED)
+        ), strength
+
+
+@dataclass(frozen=True)
+class Lesson:
+    reports: TermCounts
+    passages: TermCounts  # of the references
+    passage_classes: Ints
+    names: TermCounts  # one row for each class
+    answers: Flags  # (reports, classes): what people confirmed
+    is_answered: Flags  # with no class in `answers`, the answer was "None of these"
+    is_hidden: Flags  # these get scores, but neither their text nor their label is learned from
+    allowed: Flags | None = None  # (reports, classes)
+    teaching: Teaching = field(default_factory=Teaching)
+    meanings: Meanings | None = None
+
+    @property
+    def classes(self) -> int:
+        return int(self.answers.shape[1])
+
+    @cached_property
+    def teaches(self) -> Flags:
+        """The reports that a method with one class for each may learn from."""
+        return ~self.is_hidden & (self.answers.any(axis=1) | ~self.is_answered)
+
+    @cached_property
+    def pinned(self) -> Ints:
+        """Each report's confirmed class, or UNLABELLED."""
+        is_pinned = self.is_answered & self.teaches
+        return np.where(is_pinned, self.answers.argmax(axis=1), UNLABELLED).astype(np.int16)
+
+    @cached_property
+    def spread(self) -> Ints:
+        """How many reports use each term, without the hidden ones."""
+        hidden = self.reports.rows(np.flatnonzero(self.is_hidden))
+        return self.reports.texts_per_term - hidden.texts_per_term
+
+    def vocabulary(self, passes_filter: Flags, reading: Reading) -> Vocabulary:
+        """The method's own choice of the reports' terms, overruled by the teaching."""
+        teaching, column_of = self.teaching, self.reports.column_of
+        chosen, emphasis = passes_filter.copy(), np.ones(len(passes_filter), np.float32)
+        for term in {*teaching.kept, *teaching.emphasis, *(term for term, _ in teaching.sides)}:
+            if term in column_of:
+                emphasis[column_of[term]] = teaching.emphasis.get(term, 1)
+                chosen[column_of[term]] = True
+        columns = np.flatnonzero(chosen & (emphasis > 0) & (self.spread > 0))
+        terms = tuple(map(self.reports.terms.__getitem__, columns.tolist()))
+
+        place_of = {term: place for place, term in enumerate(terms)} if teaching.sides else {}
+        taught = sorted({place_of[term] for term, _ in teaching.sides if term in place_of})
+        sides = np.zeros((len(taught), self.classes), np.float32)
+        for (term, class_place), side in teaching.sides.items():
+            if term in place_of:
+                sides[taught.index(place_of[term]), class_place] = side
+        counts = counts_for(reading, self.reports, terms)
+        return Vocabulary(
+            terms,
+            counts,
+            emphasis[columns],
+            np.array(taught, np.int64),
+            sides,
+            self.spread[columns],
+        )
+
+    def rules(self, words: Vocabulary) -> Rules:
+        leanings = words.counts[:, words.taught].sign() @ words.sides if len(words.taught) else None
+        return Rules(leanings, self.allowed, self.is_hidden)

@@ -1,0 +1,73 @@
+"""What a project's term edits mean to the tokeniser and to the learners."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from dcri_desktop.domain.records import TermEdit
+from dcri_desktop.domain.state import ProjectState
+from dcri_desktop.domain.term_edits import FOR_A_CLASS, EditKind
+from dcri_desktop.learn.lesson import Teaching
+from dcri_desktop.text.glossary import Glossary
+from dcri_desktop.text.tokens import Tokeniser
+
+EMPHASIS: dict[str, float] = {EditKind.STRENGTHEN: 2.0, EditKind.WEAKEN: 0.5, EditKind.IGNORE: 0.0}
+
+
+def glossary_of(state: ProjectState) -> Glossary:
+    return _glossary(state.settings.language, state.term_edits)
+
+
+@lru_cache(maxsize=8)
+def _glossary(language: str, edits: tuple[TermEdit, ...]) -> Glossary:
+    plain = Tokeniser(language)
+    exact, folds = [], []
+    groups: list[tuple[str, tuple[str, ...]]] = []
+    for edit in edits:
+        if edit.kind == EditKind.FOLD:
+            folds.append(edit.name)
+            continue
+        if edit.kind == EditKind.NEUTRAL:
+            continue
+        named = {*folds, *(name for name, _ in groups)}
+        lengths = {word: len(plain.tokens(word)) for word in edit.words if word not in named}
+        # Naming a stop word in an edit is enough to make it a term, as several words make a phrase.
+        exact += [w for w, length in lengths.items() if not length or edit.kind == EditKind.SPLIT]
+        if edit.kind == EditKind.MERGE:
+            groups.append((edit.name, edit.words))
+        elif max(lengths.values(), default=0) > 1:
+            known = Tokeniser(Glossary(language, tuple(exact), tuple(folds), tuple(groups)))
+            groups += [(w, (w,)) for w, n in lengths.items() if n > 1 and not known.term_for(w)]
+    return Glossary(language, tuple(exact), tuple(folds), tuple(groups))
+
+
+def edits_by_term(state: ProjectState) -> dict[str, list[TermEdit]]:
+    tokeniser = Tokeniser(glossary_of(state))
+    found: dict[str, list[TermEdit]] = {}
+    for edit in state.term_edits:
+        found.setdefault(tokeniser.term_for(edit.name or edit.words[0]), []).append(edit)
+    return found
+
+
+def teaching_of(state: ProjectState, class_ids: Sequence[str]) -> Teaching:
+    sides, emphasis, kept = {}, {}, set()
+    for term, edits in edits_by_term(state).items():
+        for edit in edits:
+            if edit.kind in FOR_A_CLASS and edit.class_id in class_ids:
+                sides[term, class_ids.index(edit.class_id)] = (
+                    1 if edit.kind == EditKind.ASSIGN else -1
+                )
+            elif edit.kind in EMPHASIS:
+                emphasis[term] = EMPHASIS[edit.kind]
+            elif edit.kind != EditKind.NEUTRAL:
+                kept.add(term)
+    return Teaching(sides, emphasis, frozenset(kept))
+
+
+def without_terms(text: str, terms: set[str], tokeniser: Tokeniser) -> str:
+    """For the sentence model, so that an ignored term has no say through it either."""
+    pieces, start = [], 0
+    for token in tokeniser.tokens(text):
+        if token.term in terms:
+            pieces.append(text[start : token.start])
+            start = token.end
+    return " ".join("".join([*pieces, text[start:]]).split()) if pieces else text

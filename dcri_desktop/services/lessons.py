@@ -1,0 +1,164 @@
+"""Turns a project into what a method learns from."""
+
+import re
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.records import ReportClass
+from dcri_desktop.domain.state import ProjectState
+from dcri_desktop.domain.term_edits import EditKind
+from dcri_desktop.domain.wording import listed
+from dcri_desktop.learn.lesson import Lesson
+from dcri_desktop.learn.neighbours import near_copies
+from dcri_desktop.services.class_scope import allowed_classes, reference_texts
+from dcri_desktop.services.glossaries import glossary_of, teaching_of, without_terms
+from dcri_desktop.services.label_arrays import label_matrix, rows_flagged
+from dcri_desktop.text.arrays import Flags
+from dcri_desktop.text.counts import TermCounts, count_terms
+from dcri_desktop.text.glossary import Glossary
+from dcri_desktop.text.tokens import Tokeniser
+
+_PASSAGE_WORDS = 100
+_MOST_STAND_INS = 30  # confirmed reports that describe a class with no reference
+
+
+@dataclass(frozen=True)
+class Material:
+    """A lesson, with the classes and texts behind its rows."""
+
+    lesson: Lesson
+    classes: list[ReportClass]  # by name, so that the order they were added in leaves no trace
+    texts: tuple[list[str], list[str], list[str]]  # of the reports, passages and class names
+    glossary: Glossary
+    notices: tuple[str, ...]
+
+    def texts_for_meaning(self) -> tuple[list[str], ...]:
+        """`texts` without the ignored terms."""
+        lesson, tokeniser = self.lesson, Tokeniser(self.glossary)
+        ignored = {term for term, emphasis in lesson.teaching.emphasis.items() if not emphasis}
+        cleaned = tuple(map(list, self.texts))
+        for texts, counts in zip(
+            cleaned, (lesson.reports, lesson.passages, lesson.names), strict=True
+        ):
+            for row in {row for term in ignored for row in counts.rows_with(term).tolist()}:
+                texts[row] = without_terms(texts[row], ignored, tokeniser)
+        return cleaned
+
+
+class LessonMaker:
+    """Serves one project, from any thread, and keeps the term counts between fits."""
+
+    def __init__(self) -> None:
+        # Two of each: the project's, and those of a change that is being previewed.
+        self._counts: dict[str, list[tuple[object, TermCounts]]] = {}
+        self._counting = threading.Lock()
+        self._hidden: tuple[TermCounts | None, object, Flags] = (None, None, np.empty(0, bool))
+
+    def report_counts(self, state: ProjectState, progress: Progress = unwatched) -> TermCounts:
+        texts = [report.text for report in state.reports]
+        return self._counted("reports", texts, glossary_of(state), progress)
+
+    def _counted(
+        self, kind: str, texts: list[str], glossary: Glossary, progress: Progress
+    ) -> TermCounts:
+        with self._counting:
+            # Unchanged texts are the same objects, so this comparison is quick.
+            known = self._counts.setdefault(kind, [])
+            for key, counts in known:
+                if key == (glossary, texts):
+                    return counts
+            del known[1:]
+            known.insert(0, ((glossary, texts), count_terms(texts, glossary, progress)))
+            return known[0][1]
+
+    def hidden(self, state: ProjectState, counts: TermCounts) -> Flags:
+        """The blind sample and its near-copies."""
+        for_counts, for_sample, flags = self._hidden
+        if for_counts is not counts or for_sample != state.blind_sample:
+            flags = near_copies(
+                counts.matrix, np.flatnonzero(rows_flagged(state, state.blind_sample))
+            )
+            self._hidden = counts, state.blind_sample, flags
+        return flags
+
+    def material(
+        self, state: ProjectState, method: str, progress: Progress = unwatched
+    ) -> Material:
+        glossary, reports = glossary_of(state), self.report_counts(state, progress)
+        if not reports.terms:
+            raise UserError(
+                "The reports hold no words. Import them again and check the text columns."
+            )
+        is_hidden = self.hidden(state, reports)
+        classes = sorted(state.classes, key=lambda report_class: report_class.name.casefold())
+        answers = label_matrix(state, [c.id for c in classes], state.labels) & ~is_hidden[:, None]
+
+        passages, owners = [], []
+        for place, report_class in enumerate(classes):
+            texts = reference_texts(state, report_class.id)
+            if not texts and method != "svm":  # an SVM learns from reports and terms as they are
+                texts = _stand_ins(state, report_class, answers[:, place])
+            found = [passage for text in sorted(texts) for passage in _even_passages(text)]
+            passages += found
+            owners += [place] * len(found)
+        counts = self._counted("passages", passages, glossary, progress)
+        has_words = np.diff(counts.matrix.indptr) > 0
+        is_known = np.isin(np.arange(len(classes)), np.array(owners, int)[has_words])
+        if method == "svm":
+            is_known |= answers.any(axis=0)
+            is_known |= np.array([bool(_assigned_words(state, c)) for c in classes])
+
+        blank = [c.name for c, known in zip(classes, is_known, strict=True) if not known]
+        notice = f"There is no reference text for {listed(blank)}"
+        if is_known.sum() < 2:
+            raise UserError(f"{notice}. Labelling needs at least two classes to choose between.")
+        classes = [c for c, known in zip(classes, is_known, strict=True) if known]
+        names = [re.sub(r"[._\-]+", " ", report_class.name) for report_class in classes]
+        lesson = Lesson(
+            reports,
+            counts.rows(has_words),
+            (np.cumsum(is_known) - 1)[np.array(owners, int)[has_words]],
+            count_terms(names, glossary),
+            answers[:, is_known],
+            rows_flagged(state, state.labels) & ~is_hidden,
+            is_hidden,
+            allowed_classes(state, classes),
+            teaching_of(state, [report_class.id for report_class in classes]),
+        )
+        return Material(
+            lesson,
+            classes,
+            (
+                [r.text for r in state.reports],
+                [passages[at] for at in np.flatnonzero(has_words)],
+                names,
+            ),
+            glossary,
+            (f"{notice}, so no report is suggested for it.",) if blank else (),
+        )
+
+
+def _assigned_words(state: ProjectState, report_class: ReportClass) -> list[str]:
+    edits = (e for e in state.term_edits if e.kind == EditKind.ASSIGN)
+    return [edit.words[0] for edit in edits if edit.class_id == report_class.id]
+
+
+def _stand_ins(state: ProjectState, report_class: ReportClass, is_confirmed: Flags) -> list[str]:
+    """What describes a class that has no reference: its confirmed reports and its terms."""
+    reports = sorted(state.reports[row][:2] for row in np.flatnonzero(is_confirmed).tolist())
+    terms = ", ".join(_assigned_words(state, report_class))
+    return [terms, *(text for _, text in reports[:_MOST_STAND_INS])]
+
+
+def _even_passages(text: str) -> Sequence[str]:
+    words = text.split()
+    parts = -(-len(words) // _PASSAGE_WORDS)
+    return [
+        " ".join(words[len(words) * part // parts : len(words) * (part + 1) // parts])
+        for part in range(parts)
+    ]

@@ -1,0 +1,115 @@
+"""What Review offers beyond the least certain report, and what its answers achieve."""
+
+from collections import deque
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.learn.batches import (
+    UNCERTAIN_REPORTS,
+    class_centres,
+    ranked_classes,
+    tight_batches,
+)
+from dcri_desktop.learn.neighbours import NEAR_COPY, likeness
+from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.evidence import support
+from dcri_desktop.services.results import Ints, Results
+from dcri_desktop.text.weighting import rarity, unit_tfidf
+
+RECENT_ANSWERS = 10
+_ANSWERS_TO_JUDGE_BY = 20
+
+
+class Batch(NamedTuple):
+    keys: tuple[str, ...]
+    ranking: tuple[int, ...]  # the project's classes, the likeliest first
+
+
+def similar_batches(
+    results: Results, classifier: Classifier, progress: Progress = unwatched
+) -> list[Batch]:
+    draft, queue = results.draft, results.review_queue
+    if draft is None:
+        return []
+    counts = classifier.report_counts(results.state, progress)
+    uncertain = queue[np.argsort(draft.fit.confidence[queue], kind="stable")[:UNCERTAIN_REPORTS]]
+    term_rarity = rarity(counts.matrix[~draft.is_hidden])
+    features = unit_tfidf(counts.matrix[uncertain], term_rarity)
+
+    # An SVM with few examples ranks classes worse than their centres do, as HIClass found.
+    examples = np.flatnonzero(draft.is_answered)
+    members = results.confirmed_members[examples]
+    by_centres = draft.method == "svm" and members[:, results.places].any(axis=0).all()
+    centres = (
+        class_centres(unit_tfidf(counts.matrix[examples], term_rarity), members)
+        if by_centres
+        else None
+    )
+    batches = []
+    for group in tight_batches(features):
+        rows = uncertain[group]
+        if centres is None:
+            ranking = np.argsort(-support(results, rows), kind="stable")
+        else:
+            ranking = ranked_classes(features[group], centres)
+        batches.append(
+            Batch(tuple(results.state.reports[r].key for r in rows), tuple(ranking.tolist()))
+        )
+    return batches
+
+
+def contradicted(
+    results: Results, classifier: Classifier, keys: Sequence[str], progress: Progress = unwatched
+) -> list[tuple[str, str]]:
+    """Pairs of a confirmed report of `keys` and a near-identical one that has another label."""
+    state, members = results.state, results.confirmed_members
+    rows = np.array([state.reports.row_of[key] for key in keys if key in state.labels], np.int64)
+    others = np.array([state.reports.row_of[key] for key in state.labels], np.int64)
+    alike = likeness(classifier.report_counts(state, progress).matrix, rows, others) >= NEAR_COPY
+    return [
+        (state.reports[rows[row]].key, state.reports[others[other]].key)
+        for row, other in np.argwhere(alike)
+        if (members[rows[row]] != members[others[other]]).any()
+    ]
+
+
+class Payoff:
+    """Follows a run of answers: what they changed, and whether more would still pay."""
+
+    def __init__(self) -> None:
+        self._before: deque[Results] = deque(maxlen=RECENT_ANSWERS)
+        self._agreed: deque[bool] = deque(maxlen=_ANSWERS_TO_JUDGE_BY)
+
+    def note(self, before: Results, *, agreed: bool | None) -> None:
+        """`agreed` says whether a least certain report's answer was its suggestion."""
+        self._before.append(before)
+        if agreed is not None:
+            self._agreed.append(agreed)
+
+    def take_back(self) -> None:
+        for history in (self._before, self._agreed):
+            if history:
+                history.pop()
+
+    def changed(self, now: Results) -> tuple[int, Ints]:
+        """The number of recent answers, and the other reports whose suggestion they changed."""
+        if not self._before:
+            return 0, np.empty(0, np.int64)
+        then = self._before[0]
+        if then.state.reports is not now.state.reports or then.class_ids != now.class_ids:
+            self._before.clear()
+            return self.changed(now)
+        differs = (then.suggested_members != now.suggested_members).any(axis=1)
+        return len(self._before), np.flatnonzero(differs & ~now.is_confirmed & ~now.is_withheld)
+
+    def advice(self) -> str:
+        agreed = sum(self._agreed)
+        if len(self._agreed) < _ANSWERS_TO_JUDGE_BY or agreed < _ANSWERS_TO_JUDGE_BY - 1:
+            return ""
+        return (
+            f"More review pays little now: you agreed with {agreed} of the last "
+            f"{_ANSWERS_TO_JUDGE_BY} suggestions, and those were the least certain."
+        )

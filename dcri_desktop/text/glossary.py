@@ -1,0 +1,28 @@
+"""A project's own rules for what counts as one term."""
+
+import re
+from dataclasses import dataclass
+
+_MONTHS = (
+    "january february march april june july august september october november december "
+    "jan feb apr jun jul aug sep sept oct nov dec "
+    "monday tuesday wednesday thursday friday saturday sunday"
+).replace(" ", "|")
+
+FOLDS = {
+    "‹date›": re.compile(
+        rf"(?:{_MONTHS})(?:-?\d+)?|\d{{1,2}}(?:{_MONTHS})\d*|(?:19|20)\d\d|\d{{4}}-\d\d-\d\d|\d\d?-\d\d?-\d{{2,4}}",
+        re.IGNORECASE,
+    ),
+    "‹lot›": re.compile(r"\d+[a-z]+\d+[a-z\d]*|[a-z]{1,2}\d{5,}[a-z\d]*|\d{6,}", re.IGNORECASE),
+    "‹amount›": re.compile(r"\d+[^\W\d]{0,4}"),
+}
+"""Kinds of word that can be folded into one term. The first that matches wins."""
+
+
+@dataclass(frozen=True)
+class Glossary:
+    language: str
+    exact: tuple[str, ...] = ()  # words that are terms as they stand: not stemmed, never stopped
+    folds: tuple[str, ...] = ()  # keys of FOLDS
+    groups: tuple[tuple[str, tuple[str, ...]], ...] = ()  # a name, with its words and phrases

@@ -1,0 +1,36 @@
+"""How the labels settled from round to round, and the sizes of the classes."""
+
+from PySide6.QtWidgets import QWidget
+
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.accuracy import moved_by_round
+from dcri_desktop.services.results import Ints, Results
+from dcri_desktop.ui.navigation import Navigate
+from dcri_desktop.ui.panes.accuracy.figures import OpenRows
+from dcri_desktop.ui.widgets.basics import column, pair, titled
+from dcri_desktop.ui.widgets.charts import CountChart, Point
+from dcri_desktop.ui.widgets.class_sizes import ClassSizes
+
+
+class Rounds(QWidget):
+    def __init__(self, go: Navigate, open_rows: OpenRows) -> None:
+        super().__init__()
+        self._moved: list[tuple[str, Ints]] = []
+        self.moved, self.sizes = CountChart("Labels changed in each round"), ClassSizes(go)
+        self.moved.opened.connect(
+            lambda at: open_rows(
+                f"Labels that changed at “{self._moved[at][0]}”", self._moved[at][1]
+            )
+        )
+        changes = titled("Labels changed in each round", "click a bar", self.moved)
+        self.setLayout(column(pair(changes, titled("Class sizes", "", self.sizes))))
+
+    def show_results(self, results: Results) -> None:
+        self._moved = moved_by_round(results)
+        self.moved.show_points(
+            [
+                Point(name, len(rows), f"{name}: {counted(len(rows), 'label')} changed")
+                for name, rows in self._moved
+            ]
+        )
+        self.sizes.show_results(results)

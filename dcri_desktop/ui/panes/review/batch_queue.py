@@ -1,0 +1,102 @@
+"""Groups of similar, uncertain reports that take one key together."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import numpy as np
+
+from dcri_desktop.domain.progress import Progress
+from dcri_desktop.domain.records import NO_CLASS, Origin
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.evidence import support
+from dcri_desktop.services.labels import set_labels
+from dcri_desktop.services.preview import Command
+from dcri_desktop.services.results import Results
+from dcri_desktop.services.review import Batch, similar_batches
+from dcri_desktop.ui.panes.pane import Step
+from dcri_desktop.ui.panes.review.chooser import Extra, Offer
+from dcri_desktop.ui.panes.review.queue import Desk, Queue
+from dcri_desktop.ui.tables.cells import Cell
+
+
+class SimilarBatches(Queue[Batch]):
+    name = "Similar batches"
+    keys = "↑ ↓ report · Space untick · PgUp PgDn batch"
+    is_worked_out = True
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._keys: tuple[str, ...] = ()
+        self._unticked: set[str] = set()
+        desk.members.moved.connect(self._read_member)
+        desk.members.ticked.connect(self.toggle)
+
+    def work_out(self, results: Results, progress: Progress) -> Sequence[Batch]:
+        return similar_batches(results, self.desk.session.classifier, progress)
+
+    def items(self) -> Iterable[Batch]:
+        # The batches that stay in place keep their reports to themselves.
+        held = {key for batch in self.worklist.held(self.is_open) for key in batch.keys}
+        return (batch for batch in super().items() if held.isdisjoint(batch.keys))
+
+    def is_open(self, item: Batch) -> bool:
+        results, row_of = self.results, self.results.state.reports.row_of
+        return len(item.ranking) == len(results.class_ids) and all(
+            key in row_of and key not in self.desk.saving and results.may_be_asked[row_of[key]]
+            for key in item.keys
+        )
+
+    def subjects(self, item: Batch) -> tuple[str, ...]:
+        return item.keys
+
+    def cell(self, item: Batch) -> Cell:
+        state = self.results.state
+        title, best = (
+            state.reports[state.reports.row_of[item.keys[0]]].title,
+            state.classes[item.ranking[0]],
+        )
+        return Cell(title, best.colour, lead=counted(len(item.keys), "report"), detail=best.name)
+
+    def show(self, item: Batch) -> Offer:
+        results, self._keys, self._unticked = self.results, item.keys, set()
+        self._list_members(0)
+        self._read_member()
+        rows = np.array([results.state.reports.row_of[key] for key in item.keys])
+        return Offer(
+            "One key labels all the ticked reports.",
+            item.ranking[:1],
+            support(results, rows).tolist(),
+            item.ranking,
+            [Extra("0", NO_CLASS, partial(self.desk.answer, []))],
+            results.state.settings.several_labels,
+        )
+
+    def _list_members(self, current: int) -> None:
+        reports, members = self.results.state.reports, self.desk.members
+        cells = [
+            Cell(reports[reports.row_of[key]].title, badge=key, ticked=key not in self._unticked)
+            for key in self._keys
+        ]
+        members.fill(cells, current)
+        members.setFixedHeight(members.sizeHintForRow(0) * len(cells))
+
+    def _read_member(self) -> None:
+        key = self._keys[self.desk.members.row]
+        self.desk.reader.show_report(self.results, self.results.state.reports.row_of[key])
+
+    def toggle(self, place: int) -> None:
+        self._unticked ^= {self._keys[place]}
+        self._list_members(place)
+
+    def as_answered(self, item: Batch) -> Batch | None:
+        ticked = tuple(key for key in item.keys if key not in self._unticked)
+        return item._replace(keys=ticked) if ticked else None
+
+    def command(self, item: Batch, class_ids: list[str]) -> Command:
+        return lambda project, _: set_labels(project, item.keys, class_ids, Origin.BATCH)
+
+    def when_empty(self) -> Step:
+        return Step(
+            "No batches just now",
+            "The uncertain reports are too unlike each other to label together.",
+        )

@@ -1,0 +1,186 @@
+"""The queues that ask about one report at a time."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+
+from dcri_desktop.domain.records import NO_CLASS, Origin
+from dcri_desktop.services.blind_check import answer_blind
+from dcri_desktop.services.evidence import support
+from dcri_desktop.services.labels import defer, set_labels
+from dcri_desktop.services.preview import Command
+from dcri_desktop.services.results import Standing
+from dcri_desktop.ui.dialogs.blind_sample import ask_to_draw
+from dcri_desktop.ui.dialogs.messages import ask_text
+from dcri_desktop.ui.navigation import Place
+from dcri_desktop.ui.panes.pane import Step
+from dcri_desktop.ui.panes.review.chooser import Extra, Offer
+from dcri_desktop.ui.panes.review.queue import Queue
+from dcri_desktop.ui.tables.cells import Cell
+from dcri_desktop.ui.widgets.report_reader import readable_date
+
+
+class ReportQueue(Queue[str]):
+    origin: ClassVar[Origin]
+
+    def row(self, key: str) -> int:
+        return self.results.state.reports.row_of[key]
+
+    def is_open(self, item: str) -> bool:
+        row = self.results.state.reports.row_of.get(item)
+        return row is not None and item not in self.desk.saving and self.has(row)
+
+    def has(self, row: int) -> bool:
+        raise NotImplementedError
+
+    def subjects(self, item: str) -> tuple[str, ...]:
+        return (item,)
+
+    def cell(self, item: str) -> Cell:
+        results, row = self.results, self.row(item)
+        title = results.state.reports[row].title
+        return Cell(title, results.label_colour(row), lead=item, detail=results.label_text(row))
+
+    def command(self, item: str, class_ids: list[str]) -> Command:
+        return lambda project, _: set_labels(project, [item], class_ids, self.origin)
+
+    def none_of_these(self) -> Extra:
+        return Extra("0", NO_CLASS, partial(self.desk.answer, []))
+
+    def show_suggestion(
+        self, key: str, *extras: Extra, remarks: Callable[[], None] | None = None
+    ) -> Offer:
+        results, row = self.results, self.row(key)
+        evidence = self.desk.reader.show_report(results, row, remarks=remarks)
+        best = results.label_text(row)
+        if evidence is None or not results.confidence[row]:
+            hint = "Nothing points to a class."
+        elif results.standing[row] == Standing.UNDECIDED:
+            hint = (
+                f"Close call between {results.class_name(evidence.suggested)} and "
+                f"{results.class_name(evidence.runner_up)}."
+            )
+        else:
+            hint = f"{best}. Confidence: {results.standing_text(row).lower()}."
+        return Offer(
+            hint,
+            np.flatnonzero(results.suggested_members[row]).tolist(),
+            support(results, np.array([row])).tolist(),
+            extras=(self.none_of_these(), *extras),
+            allows_several=results.state.settings.several_labels,
+        )
+
+
+class LeastCertain(ReportQueue):
+    name = "Least certain"
+    origin = Origin.LEAST_CERTAIN
+
+    def items(self) -> Iterable[str]:
+        reports = self.results.state.reports
+        return (reports[row].key for row in self.results.review_queue)
+
+    def has(self, row: int) -> bool:
+        return bool(self.results.may_be_asked[row])
+
+    def tally(self) -> str:
+        return f"{self.results.awaiting_review:,}"
+
+    def show(self, item: str) -> Offer:
+        return self.show_suggestion(
+            item, Extra("D", "Defer with a note", partial(self._defer, item))
+        )
+
+    def _defer(self, key: str) -> None:
+        def noted(note: str) -> None:
+            if key == self.worklist.current:
+                self.desk.settle(lambda project, _: defer(project, key, note))
+
+        ask_text(
+            self.desk.reader, f"Defer {key}", "Why does it have to wait?", noted, may_be_empty=True
+        )
+
+    def when_empty(self) -> Step:
+        return Step(
+            "Nothing left to review",
+            "Every report is confirmed, deferred or set aside for the blind check.",
+        )
+
+
+class Deferred(ReportQueue):
+    name = "Deferred"
+    origin = Origin.DEFERRED
+
+    def items(self) -> Iterable[str]:
+        return self.results.state.deferrals
+
+    def has(self, row: int) -> bool:
+        return bool(self.results.is_deferred[row] and not self.results.is_withheld[row])
+
+    def tally(self) -> str:
+        return f"{(self.results.is_deferred & ~self.results.is_withheld).sum():,}"
+
+    def show(self, item: str) -> Offer:
+        state, page = self.results.state, self.desk.reader
+        deferral = state.deferrals[item]
+        entry = state.trail.entry(deferral.entry)
+
+        def remarks() -> None:
+            page.heading(f"Deferred by {entry.user}, {readable_date(entry.at)}")
+            page.paragraph(deferral.note or "No note.", space=4)
+
+        return self.show_suggestion(item, remarks=remarks)
+
+    def when_empty(self) -> Step:
+        return Step("Nothing is deferred", "In Least certain, D puts a report aside with a note.")
+
+
+class BlindCheck(ReportQueue):
+    name = "Blind check"
+
+    def items(self) -> Iterable[str]:
+        return self.results.state.blind_sample
+
+    def has(self, row: int) -> bool:
+        return bool(self.results.is_withheld[row])
+
+    def tally(self) -> str:
+        state = self.results.state
+        return (
+            f"{len(state.blind_answers):,} of {len(state.blind_sample):,}"
+            if state.blind_sample
+            else ""
+        )
+
+    def cell(self, item: str) -> Cell:
+        return Cell(self.results.state.reports[self.row(item)].title, lead=item)
+
+    def show(self, item: str) -> Offer:
+        self.desk.reader.show_report(self.results, self.row(item))
+        return Offer(
+            "The suggestion is hidden. Answer in order: skipping hard ones would flatter the "
+            "result.",
+            extras=[self.none_of_these()],
+            allows_several=self.results.state.settings.several_labels,
+        )
+
+    def command(self, item: str, class_ids: list[str]) -> Command:
+        return lambda project, _: answer_blind(project, item, class_ids)
+
+    def when_empty(self) -> Step:
+        if self.results.state.blind_sample:
+            show = partial(self.desk.go, Place.ACCURACY, None)
+            return Step(
+                "The blind check is complete",
+                "Its answers measure the model.",
+                "See the accuracy",
+                show,
+            )
+        return Step(
+            "Measure the accuracy with a blind check",
+            "You label a random sample without seeing any suggestion. The model never learns from "
+            "those reports, so they show honestly how often it is right.",
+            "Draw a sample…",
+            partial(ask_to_draw, self.desk.reader, self.desk.session),
+        )

@@ -1,0 +1,72 @@
+"""The terms whose answer would settle the most reports."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from dcri_desktop.domain.progress import Progress
+from dcri_desktop.domain.term_edits import EditKind
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.preview import Command, preview
+from dcri_desktop.services.results import Results
+from dcri_desktop.services.term_advice import TermQuestion, term_questions
+from dcri_desktop.services.term_edits import edit_of, teach
+from dcri_desktop.ui.panes.pane import Step
+from dcri_desktop.ui.panes.review.chooser import Extra, Offer
+from dcri_desktop.ui.panes.review.queue import Queue
+from dcri_desktop.ui.tables.cells import Cell
+from dcri_desktop.ui.tasks import Lane
+from dcri_desktop.ui.widgets.term_context import write_context
+
+
+class TermQuestions(Queue[TermQuestion]):
+    name = "Terms"
+    keys = "↑ ↓ term · ← → class · Space scroll · [ ] queue"
+    is_worked_out = True
+
+    def work_out(self, results: Results, progress: Progress) -> Sequence[TermQuestion]:
+        return term_questions(results, self.desk.session.classifier, progress)
+
+    def is_open(self, item: TermQuestion) -> bool:
+        results = self.results
+        is_answered = item.term in self.desk.saving or item.term in results.edited_terms
+        return not is_answered and len(item.shares) == len(results.class_ids)
+
+    def subjects(self, item: TermQuestion) -> tuple[str, ...]:
+        return (item.term,)
+
+    def cell(self, item: TermQuestion) -> Cell:
+        best = self.results.state.classes[item.likeliest]
+        return Cell(item.word, best.colour, lead=counted(item.reports, "report"), detail=best.name)
+
+    def show(self, item: TermQuestion) -> Offer:
+        page = self.desk.reader
+        page.show_message("When a report uses this word, which class does it point to?")
+        page.paragraph(item.word, "title")
+        write_context(page, self.desk.session, self.desk.go, item.term, item.word)
+        neutral = Extra("0", "No single class", partial(self.desk.answer, []))
+        return Offer("", [item.likeliest], item.shares, extras=[neutral], verb="Assign to")
+
+    def consider(
+        self, item: TermQuestion, places: Sequence[int], say: Callable[[str], Any]
+    ) -> None:
+        session, results = self.desk.session, self.results
+        say("Working out what this would change…" if places else "")
+        if places:
+            command = self.command(item, [results.class_ids[places[0]]])
+            work = partial(preview, results, session.classifier, command)
+            session.tasks.start(
+                Lane.ADVICE,
+                work,
+                lambda found: say(found.in_words()),
+                lambda e: say(str(e)),
+                "consider",
+            )
+
+    def command(self, item: TermQuestion, class_ids: list[str]) -> Command:
+        kind = EditKind.ASSIGN if class_ids else EditKind.NEUTRAL
+        edit = edit_of(kind, item.word, class_id="".join(class_ids))
+        return lambda project, _: teach(project, [edit])
+
+    def when_empty(self) -> Step:
+        return Step("No term to ask about", "No word would settle any of the open reports.")

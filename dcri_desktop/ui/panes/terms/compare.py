@@ -1,0 +1,77 @@
+"""Two classes side by side: the terms that tell them apart, and the reports between them."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.results import Results
+from dcri_desktop.services.search import Selection
+from dcri_desktop.services.term_advice import Contrast, contrast
+from dcri_desktop.ui.navigation import Navigate, Place
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.tables.cells import Cell
+from dcri_desktop.ui.tables.views import CellTable
+from dcri_desktop.ui.tasks import Lane
+from dcri_desktop.ui.widgets.basics import Choice, button, card, column, pair
+
+
+class CompareClasses(QWidget):
+    about = (
+        "The words that separate the reports of two classes, from an SVM trained on those two "
+        "alone. Choose a word to teach it."
+    )
+
+    def __init__(self, session: Session, go: Navigate) -> None:
+        super().__init__()
+        self._session, self._go = session, go
+        self._found: Contrast | None = None
+        self._confused: Selection | None = None
+        self.choices = [Choice(name, self._compare) for name in ("First class", "Second class")]
+        self.sides = [
+            CellTable(f"Terms of the {name} class", links=True) for name in ("first", "second")
+        ]
+        for side, table in enumerate(self.sides):
+            table.when_empty = "Choose two different classes that both have reports."
+            table.opened.connect(partial(self._open_term, side))
+        self.confused = button("", lambda: go(Place.REPORTS, self._confused), "link")
+        left, right = (
+            card(*both, margin=10) for both in zip(self.choices, self.sides, strict=True)
+        )
+        halves = pair(left, right)
+        self.setLayout(column(halves, self.confused, grow=halves))
+
+    def refresh(self, places: tuple[int, int] | None = None) -> None:
+        for choice in self.choices:
+            choice.offer((c.name, place) for place, c in enumerate(self._session.state.classes))
+        if places or self.choices[0].value == self.choices[1].value:
+            for choice, place in zip(self.choices, places or (0, 1), strict=True):
+                choice.show_value(place)
+        self._compare()
+
+    def _compare(self) -> None:
+        session, places = self._session, (self.choices[0].value, self.choices[1].value)
+        work = partial(contrast, session.results, session.classifier, places)
+        session.tasks.start(
+            Lane.VIEW, work, partial(self._show, session.results, places), topic="contrast"
+        )
+
+    def _show(self, results: Results, places: tuple[int, int], found: Contrast) -> None:
+        self._found = found
+        strongest = max((weight for side in found.sides for _, _, weight in side), default=1)
+        for table, side, place in zip(self.sides, found.sides, places, strict=True):
+            colour = results.state.classes[place].colour
+            rows = [
+                (Cell(word), Cell(dot=colour, bar=weight / strongest)) for _, word, weight in side
+            ]
+            table.show_rows([Cell("Term"), Cell("Weight")], rows, stretch=[1])
+        caption = f"Between {' and '.join(map(results.class_name, places))}"
+        self._confused = Selection.of(caption, results, found.confused)
+        self.confused.setText(
+            f"Show the {counted(len(found.confused), 'report')} confused between them"
+        )
+        self.confused.setEnabled(bool(len(found.confused)))
+
+    def _open_term(self, side: int, row: int, column: int) -> None:
+        if self._found:
+            self._go(Place.TERMS, self._found.sides[side][row][0])

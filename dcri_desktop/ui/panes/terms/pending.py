@@ -1,0 +1,94 @@
+"""An edit that waits, with what it would change, until the user applies it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QFrame
+
+from dcri_desktop.domain.progress import Progress
+from dcri_desktop.domain.records import TermEdit
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.preview import Command, Preview, preview
+from dcri_desktop.services.project import Outcome, Project
+from dcri_desktop.services.term_edits import describe, forget, teach
+from dcri_desktop.ui.dialogs.preview import PreviewDialog
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.tasks import Lane
+from dcri_desktop.ui.widgets.basics import STRETCH, button, column, label, row
+
+_TOPIC = "pending edit"
+
+
+class PendingEdit(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._command: Command | None = None
+        self._found: Preview | None = None
+        self.setProperty("look", "notice")
+        self.title, self.effect = label(look="heading", wrap=True), label(wrap=True)
+        self.apply = button("Apply", self._apply, "link")
+        self.moves = button("", self._show_moves, "link")
+        links = row(self.apply, self.moves, STRETCH, button("Discard", self.discard, "link"), gap=6)
+        layout = column(self.title, self.effect, links, gap=4)
+        layout.setContentsMargins(12, 10, 12, 8)
+        self.setLayout(layout)
+        self.hide()
+
+    def propose(self, edits: Sequence[TermEdit]) -> None:
+        def command(project: Project, progress: Progress) -> Outcome:
+            return teach(project, edits)
+
+        title = (
+            describe(self._session.state, edits[0])
+            if len(edits) == 1
+            else counted(len(edits), "edit")
+        )
+        self.propose_command(title, command)
+
+    def propose_to_forget(self, edit: TermEdit) -> None:
+        title = f"Take back: {describe(self._session.state, edit)}"
+        self.propose_command(title, lambda project, _: forget(project, edit.id))
+
+    def propose_command(self, title: str, command: Command) -> None:
+        session = self._session
+        if session.results.draft is None:  # there is no suggestion yet that could move
+            session.do(command)
+            return
+        self._command = command
+        self.title.setText(title)
+        self.effect.setText("Working out what would change…")
+        self.apply.setEnabled(False)
+        self.moves.hide()
+        self.show()
+        work = partial(preview, session.results, session.classifier, command)
+        session.tasks.start(Lane.ADVICE, work, self._show_effect, self._show_failure, _TOPIC)
+
+    def _show_effect(self, found: Preview) -> None:
+        self._found = found
+        self.effect.setText(found.in_words())
+        self.moves.setText("Show which")
+        self.moves.setVisible(bool(len(found.moved)))
+        self.apply.setEnabled(True)
+        self.apply.setFocus()
+
+    def _show_failure(self, error: Exception) -> None:
+        self.effect.setText(str(error) or "The preview was cancelled.")
+
+    def _show_moves(self) -> None:
+        if self._command:
+            dialog = PreviewDialog(
+                self, self._session, self.title.text(), self._command, known=self._found
+            )
+            dialog.accepted.connect(self.discard)
+            dialog.open()
+
+    def _apply(self) -> None:
+        if self._command:
+            self._session.do(self._command)
+        self.discard()
+
+    def discard(self) -> None:
+        self._session.tasks.drop(_TOPIC)
+        self._command = self._found = None
+        self.hide()

@@ -1,0 +1,81 @@
+"""Asks for an edit whose words are typed: a phrase, a merge, a term that no report list shows."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+
+from dcri_desktop.domain.records import ReportClass, TermEdit
+from dcri_desktop.domain.term_edits import FOR_A_CLASS, EditKind
+from dcri_desktop.services.term_edits import edit_of
+from dcri_desktop.ui.dialogs.messages import Dialog
+from dcri_desktop.ui.widgets.basics import Choice, label
+
+_KINDS = {
+    EditKind.ASSIGN: ("Assign to a class", "Reports that use it are pulled to the class."),
+    EditKind.AGAINST: ("Count against a class", "Reports that use it are pushed from the class."),
+    EditKind.PHRASE: ("Join into a phrase", "The words count as one term, such as “bubble point”."),
+    EditKind.MERGE: (
+        "Merge into one term",
+        "Synonyms, an abbreviation and its long form, or a list of names all count as one term.",
+    ),
+    EditKind.SPLIT: (
+        "Split from its stem",
+        "The word no longer counts with others that share its stem.",
+    ),
+    EditKind.RESTORE: ("Bring back", "For a word that was left out as too common or too rare."),
+    EditKind.IGNORE: ("Ignore", "It has no influence any more."),
+}
+
+
+class TeachDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        classes: Sequence[ReportClass],
+        proposed: Callable[[list[TermEdit]], None],
+        kind: EditKind = EditKind.ASSIGN,
+        words: Sequence[str] = (),
+    ) -> None:
+        super().__init__(parent, "Teach a term", "Preview")
+        self.kind = Choice("Edit", self._adapt, ((text[0], each) for each, text in _KINDS.items()))
+        self.kind.show_value(kind)
+        self.words = QPlainTextEdit("\n".join(words), tabChangesFocus=True)
+        self.words.setPlaceholderText("One word or phrase on each line")
+        self.words.setAccessibleName("Words")
+        self.words.setProperty("look", "field")
+        self.words.moveCursor(self.words.textCursor().MoveOperation.End)
+        self.words.textChanged.connect(self._adapt)
+        self.owner = Choice("Class", options=((c.name, c.id) for c in classes))
+        self.name = QLineEdit(placeholderText="The first of them")
+        self.meaning = label(look="muted", wrap=True)
+        self._form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        for caption, field in [
+            ("Edit", self.kind),
+            ("Words", self.words),
+            ("Class", self.owner),
+            ("Shown as", self.name),
+        ]:
+            self._form.addRow(caption, field)
+        self.lay_out(self._form, self.meaning)
+        self.resize(480, 340)
+        self.accepted.connect(lambda: proposed(self._edits()))
+        self._adapt()
+        self.words.setFocus()
+
+    def _lines(self) -> list[str]:
+        return [line for line in self.words.toPlainText().splitlines() if line.strip()]
+
+    def _adapt(self) -> None:
+        kind = self.kind.value
+        self._form.setRowVisible(self.owner, kind in FOR_A_CLASS)
+        self._form.setRowVisible(self.name, kind == EditKind.MERGE)
+        self.meaning.setText(_KINDS[kind][1])
+        has_class = kind not in FOR_A_CLASS or self.owner.value is not None
+        self.go_ahead.setEnabled(has_class and len(self._lines()) > (kind == EditKind.MERGE))
+
+    def _edits(self) -> list[TermEdit]:
+        kind = self.kind.value
+        if kind == EditKind.MERGE:
+            return [edit_of(kind, *self._lines(), name=self.name.text())]
+        class_id = self.owner.value if kind in FOR_A_CLASS else ""
+        return [edit_of(kind, line, class_id=class_id) for line in self._lines()]

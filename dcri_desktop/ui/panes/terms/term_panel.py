@@ -1,0 +1,102 @@
+"""The selected terms: what is known of them, and what can be done about them."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from dcri_desktop.domain.term_edits import EditKind
+from dcri_desktop.domain.wording import counted, listed
+from dcri_desktop.services.glossaries import edits_by_term
+from dcri_desktop.services.term_edits import describe, edit_of
+from dcri_desktop.services.terms import AGREEMENTS, TermTable
+from dcri_desktop.ui.navigation import Navigate
+from dcri_desktop.ui.panes.terms.pending import PendingEdit
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    MenuButton,
+    button,
+    column,
+    label,
+    literal,
+    row,
+)
+from dcri_desktop.ui.widgets.prose import Prose
+from dcri_desktop.ui.widgets.term_context import write_context
+
+_MEANINGS = {
+    "Agrees": "The SOPs and the reports tie it to the same class.",
+    "Conflicts": "The SOPs tie it to another class than the reports do.",
+    "Missing": "Learned from the reports: the SOPs say little about it.",
+    "": "It favours no single class.",
+}
+
+
+class TermPanel(QWidget):
+    def __init__(
+        self,
+        session: Session,
+        go: Navigate,
+        pending: PendingEdit,
+        type_edit: Callable[[EditKind, Sequence[str]], None],
+    ) -> None:
+        super().__init__()
+        self._session, self._go, self._pending, self._type_edit = session, go, pending, type_edit
+        self._words: list[str] = []
+        self._is_left_out = False
+        self.title, self.meaning = ElidedLabel(look="title"), label(look="muted", wrap=True)
+        self.assign = MenuButton("Assign", self._offer_classes)
+        self.ignore = button("Ignore", self._ignore_or_restore)
+        self.more = MenuButton("More", self._offer_more)
+        self.page = Prose("The selected term")
+        actions = row(self.assign, self.ignore, self.more, STRETCH, gap=6)
+        self.setLayout(column(self.title, self.meaning, actions, self.page, gap=6, grow=self.page))
+
+    def show_terms(self, table: TermTable, rows: list[int], *, left_out: bool) -> None:
+        self._words, self._is_left_out = [table.words[at] for at in rows], left_out
+        for control in (self.assign, self.ignore, self.more):
+            control.setEnabled(bool(rows))
+        self.ignore.setText("Bring back" if left_out else "Ignore")
+        self.page.start_over()
+        if len(rows) != 1:
+            self.title.setText(counted(len(rows), "term") if rows else "")
+            self.meaning.setText(listed(self._words) if rows else "")
+            return
+        term, state = table.terms[rows[0]], self._session.state
+        self.title.setText(self._words[0])
+        meaning = _MEANINGS[AGREEMENTS[table.agreement[rows[0]]]]
+        self.meaning.setText("Too rare, too common or ignored." if left_out else meaning)
+        for edit in edits_by_term(state).get(term, []):
+            self.page.paragraph(f"{describe(state, edit)}. ")
+            self.page.add("Take back", link=partial(self._pending.propose_to_forget, edit))
+        write_context(self.page, self._session, self._go, term, self._words[0])
+
+    def _propose(self, kind: EditKind, class_id: str = "") -> None:
+        self._pending.propose([edit_of(kind, word, class_id=class_id) for word in self._words])
+
+    def _ignore_or_restore(self) -> None:
+        self._propose(EditKind.RESTORE if self._is_left_out else EditKind.IGNORE)
+
+    def _offer_classes(self, menu: QMenu | None = None, kind: EditKind = EditKind.ASSIGN) -> None:
+        for owner in self._session.state.classes:
+            (menu or self.assign.menu()).addAction(
+                literal(owner.name), partial(self._propose, kind, owner.id)
+            )
+
+    def _offer_more(self) -> None:
+        menu, words = self.more.menu(), self._words
+        self._offer_classes(menu.addMenu("Count against"), EditKind.AGAINST)
+        menu.addAction("Strengthen", partial(self._propose, EditKind.STRENGTHEN))
+        menu.addAction("Weaken", partial(self._propose, EditKind.WEAKEN))
+        menu.addSeparator()
+        menu.addAction(
+            "Merge with other words…", partial(self._type_edit, EditKind.MERGE, [*words, ""])
+        )
+        menu.addAction(
+            "Join into a phrase…", partial(self._type_edit, EditKind.PHRASE, [" ".join(words)])
+        )
+        menu.addAction(
+            "Split a word from this stem…", partial(self._type_edit, EditKind.SPLIT, words)
+        )

@@ -1,0 +1,124 @@
+import numpy as np
+import pytest
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.records import Origin
+from dcri_desktop.domain.settings import METHODS
+from dcri_desktop.services.accuracy import score, steps
+from dcri_desktop.services.blind_check import answer_blind, draw_sample, end_check
+from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.evidence import explain
+from dcri_desktop.services.label_checks import check
+from dcri_desktop.services.labels import import_labels, set_labels
+from dcri_desktop.services.review import similar_batches
+from dcri_desktop.services.settings import change_settings
+from dcri_desktop.services.term_advice import propose_edits, term_questions
+from support.site import (
+    TRUTH,
+    class_id,
+    confirmed,
+    example,
+    import_file,
+    label_batch,
+    results_of,
+    write_reports,
+)
+
+
+def everything_learned(project, classifier):
+    results = results_of(project, classifier)
+    model, state = results.draft.fit.model, project.state
+    checked = check(state, classifier, "words")
+    return (
+        model.terms,
+        [array.tobytes() for array in (model.weights, model.meaning, model.bias, model.emphasis)],
+        [state.reports[row].key for row in results.review_queue],
+        [batch.keys for batch in similar_batches(results, classifier)],
+        [question.term for question in term_questions(results, classifier)],
+        propose_edits(results, classifier),
+        checked.check.suspicion.tolist(),
+    )
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_sample_and_its_near_copies_leave_no_trace(project, tmp_path, with_model, method):
+    truth, classifier = example(project), Classifier()
+    change_settings(project, method=method)
+    import_labels(project, label_batch(tmp_path, dict(list(truth.items())[:30])), for_testing=False)
+    draw_sample(project, 40, seed=1)
+    sample, reports = list(project.state.blind_sample), project.state.reports
+    first_text = reports[reports.row_of[sample[0]]].text
+    import_file(project, write_reports(tmp_path, {"copy": f"{first_text} Again."}))
+    before = everything_learned(project, classifier)
+
+    nonsense = "gasket syringe zebra " * 5 + "membrane"
+    import_file(
+        project,
+        write_reports(tmp_path, dict.fromkeys(sample, nonsense) | {"copy": f"{nonsense} too late"}),
+    )
+    for key in sample:
+        answer_blind(project, key, [class_id(project, "Setup")])
+    set_labels(project, ["copy", sample[1]], [class_id(project, "Sampling")], Origin.REPORTS)
+    assert everything_learned(project, classifier) == before
+    assert not {"copy", *sample} & {*before[2]}
+
+
+def test_a_waiting_reports_suggestion_is_shown_nowhere(site):
+    draw_sample(site, 3, seed=0)
+    results = results_of(site)
+    row = site.state.reports.row_of[next(iter(site.state.blind_sample))]
+    assert (results.label_text(row), results.label_colour(row), explain(results, row)) == (
+        "Hidden",
+        None,
+        None,
+    )
+
+
+def test_only_blind_answers_count_and_they_are_the_reports_labels(site):
+    set_labels(site, ["X-1"], [class_id(site, "Setup")], Origin.LEAST_CERTAIN)
+    assert not len(results_of(site).tested_rows)
+    draw_sample(site, 3, seed=0)
+    right, wrong, _ = site.state.blind_sample
+    answer_blind(site, right, [class_id(site, TRUTH[right])])
+    answer_blind(site, wrong, [])
+    results = results_of(site)
+    assert score(results).overall == (1, 2)
+    assert results.label_text(site.state.reports.row_of[wrong]) == "None of these"
+    end_check(site)
+    assert confirmed(site.state) == {"X-1": "Setup", right: TRUTH[right], wrong: "None of these"}
+    assert not len(results_of(site).tested_rows)
+
+
+def test_at_most_half_of_the_reports_can_be_drawn(site):
+    with pytest.raises(UserError, match="At most 6 more reports"):
+        draw_sample(site, 7)
+
+
+def test_imported_test_labels_stop_counting_once_the_model_has_the_answer(site, tmp_path):
+    import_labels(site, label_batch(tmp_path, TRUTH | {"F-1": "Setup"}), for_testing=True)
+    set_labels(site, ["X-1"], [class_id(site, "Setup")], Origin.REPORTS)
+    tested = score(results_of(site))
+    assert tested.overall == (10, 11)
+    assert tested.confusion.tolist() == [[3, 0, 0], [0, 4, 0], [1, 0, 3]]
+    assert (tested.precision(0), tested.recall(2), tested.f1(2)) == ((3, 4), (3, 4), 6 / 7)
+
+
+def test_steps_run_from_the_references_to_the_last_label_and_confidence_is_calibrated(
+    project, tmp_path
+):
+    truth = example(project)
+    assert results_of(project).chance_right is None
+    import_labels(project, label_batch(tmp_path, truth), for_testing=True)
+    import_labels(project, label_batch(tmp_path, dict(list(truth.items())[:30])), for_testing=False)
+    results = results_of(project)
+    rows = results.tested_rows
+    found = steps(results, Classifier(), rows)
+    assert [found[0].name, *(step.name for step in found[-3:])] == [
+        "References",
+        "10 labels",
+        "25 labels",
+        "30 labels",
+    ]
+    assert found[-1].overall == score(results).overall
+    assert results.chance_right[rows].mean() == pytest.approx(found[-1].overall.value, abs=0.01)
+    assert np.corrcoef(results.chance_right[rows], results.confidence[rows])[0, 1] > 0.5
