@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.progress import Progress, unwatched
@@ -18,11 +20,23 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _PLAIN_NUMBER = re.compile(r"[+-]\d+([.,]\d+)?")
 
 
+class SheetChart(NamedTuple):
+    """Stacked columns and lines over some of a sheet's rows. Columns are given by place."""
+
+    title: str
+    rows: range
+    names: int
+    bars: Sequence[int]
+    lines: Sequence[int]
+
+
 @dataclass(frozen=True)
 class Sheet:
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     about: Sequence[tuple[str, str]] = ()  # where the rows came from; a second sheet in XLSX
+    name: str = "Results"
+    charts: Sequence[SheetChart] = ()
 
     def watched_rows(self, progress: Progress) -> Iterator[Sequence[Cell]]:
         for start in range(0, len(self.rows), _ROWS_AT_ONCE):
@@ -36,9 +50,24 @@ def write_sheet(path: Path, sheet: Sheet, progress: Progress = unwatched) -> Non
         if path.suffix.lower() == ".xlsx":
             from dcri_desktop.exports.workbook import write_workbook
 
-            write_workbook(unfinished, sheet, progress)
+            write_workbook(unfinished, [sheet], sheet.about, progress)
         else:
             _write_csv(unfinished, sheet, progress)
+
+
+def workbook_bytes(
+    sheets: Sequence[Sheet], about: Sequence[tuple[str, str]], progress: Progress
+) -> bytes:
+    from dcri_desktop.exports.workbook import write_workbook
+
+    content = BytesIO()
+    write_workbook(content, sheets, about, progress)
+    return content.getvalue()
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with _replacing(path) as unfinished:
+        unfinished.write_bytes(content)
 
 
 @contextmanager

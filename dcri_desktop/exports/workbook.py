@@ -1,6 +1,7 @@
-"""The XLSX form of a table."""
+"""The XLSX form of tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,47 +12,88 @@ from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.progress import Progress
 
 if TYPE_CHECKING:
-    from dcri_desktop.exports.tables import Cell, Sheet
+    from dcri_desktop.exports.tables import Cell, Sheet, SheetChart
 
 # Excel allows 32,767 UTF-16 units in a cell, and one character can take two.
 _LONGEST_CELL = 16_000
 _MOST_ROWS = 1_048_575
 _NARROWEST, _WIDEST = 10, 80
+_ROWS_PER_CHART = 16
+_BAR_COLOURS, _LINE_COLOURS = ("#0b62c9", "#9dc0e9"), ("#5f6b7c", "#d55e00")
 
 
-def write_workbook(path: Path, sheet: "Sheet", progress: Progress) -> None:
+def write_workbook(
+    target: Path | BytesIO,
+    sheets: Sequence["Sheet"],
+    about: Sequence[tuple[str, str]],
+    progress: Progress,
+) -> None:
+    # Reports' text never goes to the system's temporary folder.
+    options = {"tmpdir": target.parent} if isinstance(target, Path) else {"in_memory": True}
+    try:
+        with xlsxwriter.Workbook(target, options) as workbook:
+            bold = workbook.add_format({"bold": True, "valign": "top"})
+            for sheet in sheets:
+                _write_sheet(workbook, sheet, bold, progress)
+            facts = workbook.add_worksheet("About")
+            facts.set_column(0, 0, 22, bold)
+            facts.set_column(1, 1, _WIDEST, workbook.add_format({"text_wrap": True}))
+            for number, (name, fact) in enumerate(about):
+                _write_row(facts, number, [name, *_spread([fact], [_span([fact])])])
+    except FileCreateError as error:
+        raise error.args[0] from error  # the OSError behind it
+
+
+def _write_sheet(workbook: Any, sheet: "Sheet", bold: Any, progress: Progress) -> None:
     if len(sheet.rows) > _MOST_ROWS:
         raise UserError(f"Excel holds at most {_MOST_ROWS:,} rows. Export as CSV instead.")
-    # Text too long for one cell goes on in the next columns, so none is cut off.
-    spans = [
-        max(1, -(-max((len(str(row[column])) for row in sheet.rows), default=0) // _LONGEST_CELL))
-        for column in range(len(sheet.header))
-    ]
+    spans = [_span(row[column] for row in sheet.rows) for column in range(len(sheet.header))]
     header = [
         f"{name} (part {part + 1})" if part else name
         for name, span in zip(sheet.header, spans, strict=True)
         for part in range(span)
     ]
-    try:
-        with xlsxwriter.Workbook(path, {"tmpdir": path.parent}) as workbook:
-            bold = workbook.add_format({"bold": True})
-            results = workbook.add_worksheet("Results")
-            results.freeze_panes(1, 1)
-            results.autofilter(0, 0, len(sheet.rows), len(header) - 1)
-            sample = [header, *(list(_spread(row, spans)) for row in sheet.rows[:200])]
-            for column, cells in enumerate(zip(*sample, strict=True)):
-                width = max(len(str(cell)) for cell in cells) + 3
-                results.set_column(column, column, min(max(width, _NARROWEST), _WIDEST))
-            _write_row(results, 0, header, bold)
-            for number, row in enumerate(sheet.watched_rows(progress), start=1):
-                _write_row(results, number, list(_spread(row, spans)))
-            about = workbook.add_worksheet("About")
-            about.set_column(0, 0, 22, bold)
-            about.set_column(1, 1, _WIDEST)
-            for number, fact in enumerate(sheet.about):
-                _write_row(about, number, fact)
-    except FileCreateError as error:
-        raise error.args[0] from error  # the OSError behind it
+    worksheet = workbook.add_worksheet(sheet.name)
+    worksheet.freeze_panes(1, 1)
+    worksheet.autofilter(0, 0, len(sheet.rows), len(header) - 1)
+    sample = [header, *(list(_spread(row, spans)) for row in sheet.rows[:200])]
+    for column, cells in enumerate(zip(*sample, strict=True)):
+        width = max(len(str(cell)) for cell in cells) + 3
+        worksheet.set_column(column, column, min(max(width, _NARROWEST), _WIDEST))
+    _write_row(worksheet, 0, header, bold)
+    for number, row in enumerate(sheet.watched_rows(progress), start=1):
+        _write_row(worksheet, number, list(_spread(row, spans)))
+    for number, chart in enumerate(sheet.charts):
+        top = 1 + number * _ROWS_PER_CHART
+        worksheet.insert_chart(top, len(header) + 1, _drawn(workbook, sheet.name, chart))
+
+
+def _drawn(workbook: Any, sheet_name: str, chart: "SheetChart") -> Any:
+    bars = workbook.add_chart({"type": "column", "subtype": "stacked"})
+    lines = workbook.add_chart({"type": "line"})
+    for drawing, columns, part, colours in [
+        (bars, chart.bars, "fill", _BAR_COLOURS),
+        (lines, chart.lines, "line", _LINE_COLOURS),
+    ]:
+        for column, colour in zip(columns, colours, strict=False):
+            names, values = (
+                [sheet_name, chart.rows.start + 1, at, chart.rows.stop, at]
+                for at in (chart.names, column)
+            )
+            series = {"name": [sheet_name, 0, column], "categories": names, "values": values}
+            drawing.add_series(series | {part: {"color": colour}, "gap": 40})
+    if chart.lines:
+        bars.combine(lines)
+    # The space keeps a title that looks like a cell's address from being taken for one.
+    bars.set_title({"name": f"{chart.title} ", "name_font": {"size": 11}})
+    bars.set_legend({"position": "bottom"})
+    bars.set_size({"width": 720, "height": 300})
+    return bars
+
+
+def _span(cells: Iterable["Cell"]) -> int:
+    """Text too long for one cell goes on in the next columns, so none is cut off."""
+    return max(1, -(-max((len(str(cell)) for cell in cells), default=0) // _LONGEST_CELL))
 
 
 def _spread(row: Sequence["Cell"], spans: Sequence[int]) -> Iterator["Cell"]:

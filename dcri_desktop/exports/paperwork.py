@@ -1,0 +1,54 @@
+"""The workbook form of a review or a saved search."""
+
+from collections.abc import Sequence
+
+from dcri_desktop.domain.documents import Figure, Paperwork
+from dcri_desktop.domain.progress import Progress
+from dcri_desktop.exports.tables import Cell, Sheet, SheetChart, workbook_bytes
+
+_DRAWN = ("Confirmed", "Suggested", "Alert limit", "Action limit")
+_CHART_HEADER = ("Chart", "Period or class", *_DRAWN, "Reports", "Batches", "Remark")
+
+
+def paperwork_workbook(paperwork: Paperwork, reports: Sheet, progress: Progress) -> bytes:
+    """`reports` stands in for the list of reports, with whole texts and the user's columns."""
+    about = [("Title", paperwork.title), ("Made", paperwork.byline), ("Record", paperwork.footer)]
+    sheets = []
+    for section in paperwork.sections:
+        about += [(section.title, paragraph) for paragraph in section.paragraphs]
+        if (grid := section.grid) and not grid.lists_reports:
+            rows: list[list[Cell]] = [
+                [cell if isinstance(cell, str) else len(cell) for cell in row] for row in grid.rows
+            ]
+            sheets.append(Sheet(grid.header, rows, name=section.title))
+    if figures := [figure for section in paperwork.sections for figure in section.figures]:
+        sheets.append(_chart_sheet(figures))
+    return workbook_bytes([*sheets, reports], about, progress)
+
+
+def _chart_sheet(figures: Sequence[Figure]) -> Sheet:
+    rows: list[list[Cell]] = []
+    charts = []
+    for figure in figures:
+        places = range(len(rows), len(rows) + len(figure.bars))
+        has_limits = any(bar.action is not None for bar in figure.bars)
+        charts.append(SheetChart(figure.title, places, 1, (2, 3), (4, 5) if has_limits else ()))
+        for bar in figure.bars:
+            drawn = (bar.confirmed, len(bar.keys) - bar.confirmed, bar.alert, bar.action)
+            remarks = {
+                "signal": bar.is_signal,
+                "alert": bar.is_alert and not bar.is_signal,
+                "baseline": bar.in_baseline,
+                "partial": bar.is_partial,
+            }
+            rows.append(
+                [
+                    figure.title,
+                    bar.name,
+                    *("" if n is None or not bar.per else round(bar.height(n), 4) for n in drawn),
+                    len(bar.keys),
+                    bar.per if figure.is_rate else "",
+                    ", ".join(remark for remark, holds in remarks.items() if holds),
+                ]
+            )
+    return Sheet(_CHART_HEADER, rows, name="Charts", charts=charts)

@@ -1,0 +1,123 @@
+"""Reviews and searches, frozen with their PDF and workbook so that nothing later changes them."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from dcri_desktop import __version__
+from dcri_desktop.domain.changes import Change
+from dcri_desktop.domain.documents import Paperwork, Section
+from dcri_desktop.domain.periods import day_name
+from dcri_desktop.domain.progress import Progress
+from dcri_desktop.domain.records import Saved
+from dcri_desktop.domain.state import Revision
+from dcri_desktop.domain.trail import Action
+from dcri_desktop.exports.paperwork import paperwork_workbook
+from dcri_desktop.exports.tables import Cell, Sheet, write_bytes
+from dcri_desktop.services.project import Outcome, Project
+from dcri_desktop.services.results import Results, Standing
+from dcri_desktop.services.saved import new_record
+
+Printer = Callable[[Paperwork, Progress], bytes]
+"""Makes the PDF. That takes Qt, so the window supplies it."""
+
+
+@dataclass(frozen=True)
+class Contents:
+    kind: str
+    title: str
+    outcome: str  # a few words for lists and the trail
+    sections: Sequence[Section]
+    reports: Sheet
+    extra: object = None  # anything that the kind wants back without opening the record
+
+
+def freeze(project: Project, contents: Contents, print_pdf: Printer, progress: Progress) -> Outcome:
+    state, now = project.state, project.actor.clock()
+    head = state.trail.entries[-1]
+    paperwork = Paperwork(
+        contents.title,
+        f"{project.path.stem if project.path else ''} · saved by {project.actor.user} on "
+        f"{day_name(now.date())} at {now:%H:%M} (UTC{now:%z}) · DCRI Desktop {__version__}",
+        f"Audit trail at entry {head.id}, hash {head.hash}",
+        contents.sections,
+    )
+    files = {
+        ".json": paperwork.packed(),
+        ".pdf": print_pdf(paperwork, progress),
+        ".xlsx": paperwork_workbook(paperwork, contents.reports, progress),
+    }
+    hashes = {suffix: hashlib.sha256(content).hexdigest() for suffix, content in files.items()}
+    content = {"outcome": contents.outcome, "files": hashes, "extra": contents.extra}
+    record = new_record(state, contents.kind, contents.title, content)
+    revision = Revision(
+        saved=[record._replace(sha256=hashes[".json"])],
+        originals={hashes[suffix]: content for suffix, content in files.items()},
+    )
+    summary = f"Saved the {contents.kind} “{contents.title}”: {contents.outcome}"
+    details = [f"SHA-256 of the {suffix} file: {hashes[suffix]}" for suffix in files]
+    return project.commit(Action.SAVE, summary, details, revision)
+
+
+def outcome_of(record: Saved) -> str:
+    return str(json.loads(record.content)["outcome"])
+
+
+def reopen(project: Project, record: Saved) -> Paperwork:
+    return Paperwork.unpacked(_kept_file(project, record, ".json"))
+
+
+def export_frozen(project: Project, record: Saved, path: Path) -> Outcome:
+    """The very bytes that were made when it was frozen, of the kind that the name ends in."""
+    content = _kept_file(project, record, path.suffix.lower())
+    return export_file(project, f"the {record.kind} “{record.name}”", path, content)
+
+
+def export_file(project: Project, what: str, path: Path, content: bytes) -> Outcome:
+    write_bytes(path, content)
+    summary = f"Exported {what} to “{path.name}”"
+    if project.read_only_because:
+        return Outcome(Change.NONE, summary)
+    details = [f"SHA-256: {hashlib.sha256(content).hexdigest()}"]
+    return project.commit(Action.EXPORT, summary, details)
+
+
+def _kept_file(project: Project, record: Saved, suffix: str) -> bytes:
+    return project.original(json.loads(record.content)["files"][suffix])
+
+
+def status_of(results: Results, row: int) -> str:
+    standing = Standing(results.standing[row])
+    return "Suggested" if standing in (Standing.MEDIUM, Standing.HIGH) else standing.text
+
+
+def opening_of(results: Results, row: int) -> str:
+    """The start of a report's text, which shows that it goes on."""
+    report = results.state.reports[row]
+    first_line = report.text.strip().partition("\n")[0]
+    return report.title + ("…" if len(" ".join(first_line.split())) > len(report.title) else "")
+
+
+def report_sheet(
+    results: Results, rows: Sequence[int], more: Mapping[str, Sequence[str]] | None = None
+) -> Sheet:
+    """The reports in full. `more` gives further columns, in the order of `rows`."""
+    reports, more = results.state.reports, more or {}
+    ours = ["Id", "Date", "Class", "Status", *more, "Text"]
+    taken = {name.casefold() for name in ours}
+    theirs = [f"{n} (imported)" if n.casefold() in taken else n for n in reports.field_names]
+    lines: list[list[Cell]] = [
+        [
+            reports[row].key,
+            reports[row].date,
+            results.label_text(row),
+            status_of(results, row),
+            *(cells[place] for cells in more.values()),
+            reports[row].text,
+            *(reports[row].fields.get(name, "") for name in reports.field_names),
+        ]
+        for place, row in enumerate(rows)
+    ]
+    return Sheet([*ours, *theirs], lines, name="Reports")

@@ -1,0 +1,186 @@
+"""Has this happened before? Earlier reports that resemble a report or a text."""
+
+import hashlib
+import threading
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+
+from dcri_desktop.domain.periods import Span, months_before
+from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.records import Report
+from dcri_desktop.domain.state import ProjectState
+from dcri_desktop.learn.similar import WordIndex, best_first, with_meaning
+from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.report_dates import ReportDates
+from dcri_desktop.services.results import Flags, Floats, Results
+from dcri_desktop.text.counts import count_terms
+from dcri_desktop.text.tokens import Tokeniser
+
+CLOSENESS = ("Loosely alike", "Alike", "Very alike")
+# The least likeness for each of those. Any two reports of one site share some meaning.
+_BY_WORDS, _WITH_MEANING = (0.08, 0.2, 0.5), (0.25, 0.4, 0.65)
+_MOST_VALUES = 500
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    key: str = ""  # of the report that the text is from, if any
+    until: date | None = None  # None takes reports of any date
+    months: int | None = 24  # to look back; None has no limit
+    class_id: str | None = None
+    column: str = ""
+    value: str = ""
+    most: int = 20
+
+    @staticmethod
+    def about(state: ProjectState, typed: str, today: date) -> "Question":
+        """`typed` is a report's id, or else any text."""
+        typed = typed.strip()
+        rows = state.reports.row_of
+        row = rows.get(typed, rows.get(typed.upper()))
+        if row is None:
+            return Question(typed, until=today)
+        return Question.about_report(state.reports[row])
+
+    @staticmethod
+    def about_report(report: Report) -> "Question":
+        until = date.fromisoformat(report.date) if report.date else None
+        return Question(report.text, report.key, until)
+
+    @property
+    def subject(self) -> str:
+        """Stays the same under any filter, and is short enough to keep with a record."""
+        return self.key or hashlib.sha256(self.text.encode()).hexdigest()
+
+    @property
+    def window(self) -> Span | None:
+        if self.until is None:
+            return None
+        return Span(months_before(self.until, self.months) if self.months else date.min, self.until)
+
+
+class Match(NamedTuple):
+    row: int
+    likeness: float
+    closeness: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    results: Results
+    question: Question
+    matches: list[Match]
+    searched: int
+    undated: int  # among those searched
+    alike: int  # before `Question.most` cut the list
+    words_only_because: str
+
+    @property
+    def method(self) -> str:
+        because = self.words_only_because
+        return f"by words alone, because {because}" if because else "by words and meaning"
+
+
+class _Index:
+    def __init__(self, state: ProjectState, classifier: Classifier, progress: Progress) -> None:
+        self.reports, self.language = state.reports, state.settings.language
+        self.words = WordIndex(classifier.report_counts(state, progress))
+        self.dates = ReportDates.of(state.reports)
+        self.vectors: Floats | None = None
+        self.unread: list[str] = []
+
+
+class Finder:
+    """Serves one project, from any thread, and keeps its index while the reports stay the same."""
+
+    def __init__(self, classifier: Classifier) -> None:
+        self._classifier = classifier
+        self._index: _Index | None = None
+        self._indexing = threading.Lock()
+
+    def earlier_like(
+        self, results: Results, row: int, most: int = 3, progress: Progress = unwatched
+    ) -> list[Match]:
+        """The reports most like one, from any time before it."""
+        question = replace(
+            Question.about_report(results.state.reports[row]), months=None, most=most
+        )
+        return self.search(results, question, progress).matches
+
+    def search(
+        self, results: Results, question: Question, progress: Progress = unwatched
+    ) -> Answer:
+        index = self._current_index(results.state, progress)
+        likeness = index.words.likeness(count_terms([question.text], index.language))
+        because = self._why_words_only(index, question)
+        if index.vectors is not None and not because:
+            query = self._classifier.vectors.matrix([question.text])[0]
+            likeness = with_meaning(likeness, index.vectors, query)
+        steps = _BY_WORDS if because else _WITH_MEANING
+        searched = _in_scope(results, question, index.dates)
+        alike = np.flatnonzero(searched & (likeness >= steps[0]) & bool(question.text.strip()))
+        matches = [
+            Match(row, float(likeness[row]), CLOSENESS[sum(likeness[row] >= s for s in steps[1:])])
+            for row in best_first(likeness, alike, question.most).tolist()
+        ]
+        undated = int((searched & (index.dates.days == 0)).sum())
+        return Answer(results, question, matches, int(searched.sum()), undated, len(alike), because)
+
+    def _current_index(self, state: ProjectState, progress: Progress) -> _Index:
+        with self._indexing:
+            index, language = self._index, state.settings.language
+            if index is None or index.reports is not state.reports or index.language != language:
+                index = self._index = None  # frees its memory before the next is built
+                index = self._index = _Index(state, self._classifier, progress)
+            vectors = self._classifier.vectors
+            # Asking after one unread text is quick; asking after all of them is not.
+            if (
+                language == "english"
+                and index.vectors is None
+                and not vectors.missing(index.unread[-1:])
+            ):
+                texts = [report.text for report in state.reports]
+                index.unread = vectors.missing(texts)
+                index.vectors = None if index.unread else vectors.matrix(texts)
+            return index
+
+    def _why_words_only(self, index: _Index, question: Question) -> str:
+        vectors = self._classifier.vectors
+        if index.language != "english":
+            return "meaning is read only in English"
+        if index.vectors is not None and not vectors.missing([question.text]):
+            return ""
+        if not vectors.can_encode:
+            return "the sentence model is not installed"
+        return "not every report has been read for meaning yet" if index.vectors is None else ""
+
+
+def _in_scope(results: Results, question: Question, dates: ReportDates) -> Flags:
+    reports = results.state.reports
+    # A report without a date may well be an earlier one.
+    wanted: Flags = dates.within(question.window) | (dates.days == 0)
+    if question.key in reports.row_of:
+        wanted[reports.row_of[question.key]] = False
+    if question.class_id in results.class_ids:
+        wanted &= results.members[:, results.class_ids.index(question.class_id)]
+    if column := question.column:
+        wanted &= np.array([r.fields.get(column, "") == question.value for r in reports], bool)
+    return wanted
+
+
+def common_values(state: ProjectState, column: str) -> list[str]:
+    """What a column can be filtered by, in alphabetical order."""
+    counts = Counter(report.fields.get(column, "") for report in state.reports)
+    return sorted((value for value, _ in counts.most_common(_MOST_VALUES)), key=str.casefold)
+
+
+def shared_words(text: str, other: str, language: str) -> list[tuple[int, int]]:
+    """Where `text` has a word of `other`, in any of its forms."""
+    tokeniser = Tokeniser(language)
+    terms = {token.term for token in tokeniser.tokens(other)}
+    return [(start, end) for term, start, end in tokeniser.tokens(text) if term in terms]

@@ -1,0 +1,106 @@
+"""A search for earlier reports as a record: what was asked, what was found, what was decided."""
+
+import json
+from collections.abc import Mapping
+
+from dcri_desktop.domain.documents import Grid, Section
+from dcri_desktop.domain.periods import day_name
+from dcri_desktop.domain.state import ProjectState
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.frozen import Contents, opening_of, report_sheet
+from dcri_desktop.services.recurrence import Answer, Question
+
+SEARCH = "search"
+Marks = Mapping[str, bool]
+"""By report id: whether a person judged it a recurrence."""
+
+MARK_TEXT = {True: "Recurrence", False: "Not a recurrence", None: "Not judged"}
+CAVEAT = (
+    "Finding no match does not prove that this has not happened before: an earlier report may "
+    "use other words, lie outside the dates and filters, or never have been imported."
+)
+_LONGEST_NAME = 60
+
+
+def saved_marks(state: ProjectState) -> dict[str, Marks]:
+    """By `Question.subject`: the marks of its latest saved search."""
+    extras = (json.loads(record.content)["extra"] for record in state.saved_of(SEARCH))
+    return {extra["subject"]: extra["marks"] for extra in extras}
+
+
+def window_in_words(question: Question) -> str:
+    if question.window is None:
+        return "of any date"
+    first, last = map(day_name, question.window)
+    return f"dated {first} to {last}" if question.months else f"dated up to {last}"
+
+
+def scope_in_words(answer: Answer) -> str:
+    undated = f" or with no date ({answer.undated:,})" if answer.undated else ""
+    dates = window_in_words(answer.question) + (undated if answer.question.window else "")
+    return f"Searched {counted(answer.searched, 'report')} {dates}, {answer.method}."
+
+
+def compile_search(answer: Answer, marks: Marks, conclusion: str) -> Contents:
+    results, question = answer.results, answer.question
+    reports = results.state.reports
+    likeness = {m.row: f"{m.closeness} ({m.likeness:.2f})" for m in answer.matches}
+    # A judgement stays on record even if a later filter took its report off the list.
+    for key in marks.keys() & reports.row_of.keys():
+        likeness.setdefault(reports.row_of[key], "Found with other filters")
+    rows = [*likeness][: len(answer.matches)] + sorted([*likeness][len(answer.matches) :])
+    judgements = [MARK_TEXT[marks.get(reports[row].key)] for row in rows]
+    lines = [
+        [
+            reports[row].key,
+            day_name(reports[row].date),
+            opening_of(results, row),
+            results.label_text(row),
+            likeness[row],
+            judgement,
+        ]
+        for row, judgement in zip(rows, judgements, strict=True)
+    ]
+    header = ("Id", "Date", "Report", "Class", "Likeness", "Judgement")
+    grid = Grid(header, (2, 2.2, 5, 2.8, 3.3, 2.9), lines, lists_reports=True)
+    outcome = outcome_in_words(judgements)
+    asked = f"Report {question.key}" if question.key else "A typed or pasted text"
+    sections = [
+        Section("Outcome", [f"{outcome.capitalize()}.", *filter(None, [conclusion]), CAVEAT]),
+        Section("What was searched for", [f"{asked}:", question.text]),
+        Section("How", [scope_in_words(answer), _filters(answer), _cut(answer)]),
+        *([Section("Similar reports", grid=grid)] if rows else []),
+    ]
+    more = {"Likeness": [likeness[row] for row in rows], "Judgement": judgements}
+    extra = {"subject": question.subject, "marks": dict(marks)}
+    title = f"{question.key or _quoted(question.text)}: has this happened before?"
+    return Contents(SEARCH, title, outcome, sections, report_sheet(results, rows, more), extra)
+
+
+def outcome_in_words(judgements: list[str]) -> str:
+    if not judgements:
+        return "no similar report found"
+    recurrences, others, open_ones = map(judgements.count, MARK_TEXT.values())
+    parts = [f"{counted(recurrences, 'recurrence')} marked", f"{others:,} ruled out"]
+    return ", ".join([*parts, f"{open_ones:,} not judged"] if open_ones else parts)
+
+
+def _quoted(text: str) -> str:
+    line = " ".join(text.split())
+    return f"“{line[:_LONGEST_NAME]}{'…' * (len(line) > _LONGEST_NAME)}”"
+
+
+def _filters(answer: Answer) -> str:
+    question, names = answer.question, answer.results.state.class_names
+    filters = [f"class “{names[question.class_id]}”"] if question.class_id in names else []
+    if question.column:
+        filters.append(f"{question.column} “{question.value}”")
+    return f"Only reports with {' and '.join(filters)}." if filters else "All classes, no filter."
+
+
+def _cut(answer: Answer) -> str:
+    if answer.alike > len(answer.matches):
+        return (
+            f"Of {answer.alike:,} that are alike, the closest {len(answer.matches):,} are listed."
+        )
+    return f"{counted(answer.alike, 'report')} came close enough to be listed."

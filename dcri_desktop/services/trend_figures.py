@@ -1,0 +1,107 @@
+"""The charts and tables of trends, for the window and for reviews alike."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from dcri_desktop.domain.documents import Bar, Figure
+from dcri_desktop.domain.periods import Span, Unit
+from dcri_desktop.domain.records import NO_CLASS
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.results import Flags, Ints
+from dcri_desktop.services.trend_basis import batches_in_words
+from dcri_desktop.services.trends import Series, Trends, split_in_words
+
+_MOST_PARETO_BARS = 12
+BLANK = "(empty)"
+
+
+def over_time(trends: Trends, series: Series, span: Span | None) -> Figure:
+    measure = "reports per batch" if trends.batches else "reports"
+    places = trends.places_in(span)
+    rows = trends.rows_in(series, places)
+    by_period = rows[np.argsort(trends.period_of[rows], kind="stable")]
+    groups = np.split(by_period, series.counts[places].cumsum())
+    return Figure(
+        f"{series.name}: {measure} by {trends.unit}",
+        trends.baseline_text,
+        [_period_bar(trends, series, *each) for each in zip(places, groups, strict=False)],
+        is_rate=bool(trends.batches),
+    )
+
+
+def _period_bar(trends: Trends, series: Series, place: int, rows: Ints) -> Bar:
+    period, per = trends.periods[place], float(trends.exposure[place])
+    bar = _bar(trends, trends.name_of(place), rows, series.colour)
+    lines = [bar.description, *([period.text] if trends.unit is Unit.WEEK else [])]
+    if trends.batches:
+        rate = f"{batches_in_words(per)}: {bar.height(len(rows)):.3g} per batch"
+        lines.append(rate if per else "No batches, so no rate")
+    if trends.is_partial[place]:
+        lines.append(f"The reports cover only part of this {trends.unit}")
+    verdict, in_baseline = series.verdict, bool(trends.in_baseline[place])
+    if verdict and (in_baseline or trends.is_judged[place]):
+        bar = bar._replace(
+            alert=int(verdict.alert[place]),
+            action=int(verdict.action[place]),
+            is_alert=bool(verdict.is_alert[place]),
+            is_signal=bool(verdict.is_signal[place]),
+        )
+        lines.append(f"Alert above {bar.alert:,}, action above {bar.action:,} reports")
+    return bar._replace(
+        description="\n".join(lines),
+        per=per,
+        is_partial=bool(trends.is_partial[place]),
+        in_baseline=in_baseline,
+    )
+
+
+def _bar(trends: Trends, name: str, rows: Ints, colour: int | None) -> Bar:
+    confirmed = int(trends.results.is_confirmed[rows].sum())
+    split = split_in_words(len(rows), confirmed)
+    amount = f"{counted(len(rows), 'report')} ({split})" if len(rows) else "no reports"
+    return Bar(name, f"{name}: {amount}", trends.keys(rows), confirmed, colour=colour)
+
+
+def pareto(trends: Trends, span: Span | None) -> Figure:
+    inside = trends.dates.within(span)
+    groups = [(s.name, np.flatnonzero(s.members & inside), s.colour) for s in trends.series[1:]]
+    groups.sort(key=lambda group: (-len(group[1]), group[0]))
+    if len(groups) > _MOST_PARETO_BARS:
+        groups, rest = groups[: _MOST_PARETO_BARS - 1], groups[_MOST_PARETO_BARS - 1 :]
+        together = np.unique(np.concatenate([rows for _, rows, _ in rest]))
+        groups.append((f"{len(rest)} other classes", together, None))
+    results = trends.results
+    classless = np.flatnonzero(inside & results.is_confirmed & ~results.members.any(axis=1))
+    if len(classless):
+        groups.append((NO_CLASS, classless, None))
+    bars = [_bar(trends, *group) for group in groups]
+    return Figure("Classes by size", span.text if span else "All reports", bars, is_pareto=True)
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    column: str
+    values: list[str]  # the most common first
+    rows: list[Ints]  # the reports with each value
+    counts: Ints  # (values, series)
+    confirmed: Ints
+
+
+def break_down(trends: Trends, column: str, span: Span | None) -> Breakdown:
+    reports = trends.results.state.reports.items
+    rows_with = defaultdict(list)
+    for row in np.flatnonzero(trends.dates.within(span)).tolist():
+        rows_with[reports[row].fields.get(column) or BLANK].append(row)
+    values = sorted(rows_with, key=lambda value: (-len(rows_with[value]), value))
+    groups = [np.array(rows_with[value]) for value in values]
+    place_of = np.full(len(reports), len(values))
+    for place, rows in enumerate(groups):
+        place_of[rows] = place
+
+    def tally(among: Flags | bool) -> Ints:
+        places = (place_of[series.members & among] for series in trends.series)
+        return np.array([np.bincount(each, minlength=len(values) + 1)[:-1] for each in places]).T
+
+    return Breakdown(column, values, groups, tally(True), tally(trends.results.is_confirmed))
