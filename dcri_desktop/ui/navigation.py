@@ -13,6 +13,8 @@ class Place(StrEnum):
     TERMS = "Terms"
     REVIEW = "Review"
     ACCURACY = "Accuracy"
+    TRENDS = "Trends"
+    RECURRENCE = "Recurrence"
     AUDIT = "Audit trail"
 
 

@@ -1,23 +1,30 @@
 """An open project: the sidebar and its panes."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from dcri_desktop.domain.changes import EVERYTHING
+from dcri_desktop.domain.changes import EVERYTHING, Change
+from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.project import Outcome
 from dcri_desktop.services.results import Standing
+from dcri_desktop.services.signals import Finding, signal_count
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.dialogs.messages import tell
-from dcri_desktop.ui.navigation import Place
+from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.panes.accuracy.pane import AccuracyPane
 from dcri_desktop.ui.panes.audit.pane import AuditPane
 from dcri_desktop.ui.panes.overview.pane import OverviewPane
 from dcri_desktop.ui.panes.pane import Pane
+from dcri_desktop.ui.panes.recurrence.pane import RecurrencePane
 from dcri_desktop.ui.panes.references.pane import ReferencesPane
 from dcri_desktop.ui.panes.reports.pane import ReportsPane
 from dcri_desktop.ui.panes.review.pane import ReviewPane
 from dcri_desktop.ui.panes.terms.pane import TermsPane
+from dcri_desktop.ui.panes.trends.pane import TrendsPane
 from dcri_desktop.ui.preferences import Preferences
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
@@ -30,6 +37,7 @@ from dcri_desktop.ui.widgets.basics import (
     row,
     shortened,
 )
+from dcri_desktop.ui.widgets.signal_list import TREND_INPUTS, find_signals
 
 _PANES: dict[Place, type[Pane]] = {
     kind.place: kind
@@ -49,10 +57,17 @@ class Workspace(QWidget):
     def __init__(self, session: Session, title: str, preferences: Preferences) -> None:
         super().__init__()
         self.session, self._preferences = session, preferences
-        self.flows = Flows(self, session, FilePicker(self, preferences))
+        files = FilePicker(self, preferences)
+        self.flows = Flows(self, session, files)
+        self._builders: dict[Place, Callable[[Session, Flows, Navigate], Pane]] = {
+            Place.TRENDS: partial(TrendsPane, files=files),
+            Place.RECURRENCE: partial(RecurrencePane, files=files),
+            **_PANES,
+        }
         self.place = Place.OVERVIEW
         self.panes: dict[Place, Pane] = {}  # each is built when first shown
         self._problems: tuple[str, ...] = ()
+        self._signals = 0
 
         self.sidebar = CellList("Panes")
         self.sidebar.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # its keys are in the View menu
@@ -78,7 +93,9 @@ class Workspace(QWidget):
         self.setLayout(row(side, main, gap=0, grow=main))
         session.changed.connect(self._show_sidebar)
         session.announced.connect(self._note_problems)
+        session.changed.connect(self._count_signals)
         self.go(Place.OVERVIEW, None)
+        self._count_signals(EVERYTHING)
 
     @property
     def pane(self) -> Pane:
@@ -86,7 +103,7 @@ class Workspace(QWidget):
 
     def go(self, place: Place, item: object = None) -> None:
         if place not in self.panes:
-            self.panes[place] = _PANES[place](self.session, self.flows, self.go)
+            self.panes[place] = self._builders[place](self.session, self.flows, self.go)
             self._stack.addWidget(self.panes[place])
             for splitter in self.panes[place].splitters():
                 splitter.restoreState(self._preferences.layout(splitter.objectName()))
@@ -112,6 +129,14 @@ class Workspace(QWidget):
             for splitter in pane.splitters():
                 self._preferences.set_layout(splitter.objectName(), splitter.saveState())
 
+    def _count_signals(self, changes: Change) -> None:
+        if changes & TREND_INPUTS:
+            find_signals(self.session, "signal count", self._show_signals)
+
+    def _show_signals(self, findings: list[Finding], _: str) -> None:
+        self._signals = signal_count(findings)
+        self._show_sidebar()
+
     def _show_sidebar(self) -> None:
         results = self.session.results
         counts = {
@@ -119,14 +144,10 @@ class Workspace(QWidget):
             Place.REFERENCES: len(results.state.references),
             Place.REVIEW: results.count(Standing.UNDECIDED),
         }
-        cells = [
-            Cell(
-                place,
-                bold=place == self.place,
-                badge=f"{counts[place]:,}" if counts.get(place) else "",
-            )
-            for place in Place
-        ]
+        badges = {place: f"{count:,}" for place, count in counts.items() if count}
+        if self._signals:
+            badges[Place.TRENDS] = counted(self._signals, "signal")
+        cells = [Cell(p, bold=p == self.place, badge=badges.get(p, "")) for p in Place]
         self.sidebar.fill(cells, list(Place).index(self.place))
 
     def _note_problems(self, outcome: Outcome) -> None:

@@ -4,11 +4,21 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+)
 from PySide6.QtWidgets import QWidget
 
-from dcri_desktop.ui.theme import colours, scaled, tinted
+from dcri_desktop.ui.theme import Colours, colours, scaled, tinted
 from dcri_desktop.ui.widgets.basics import ENTER_KEYS, tooltip
 
 _Align = Qt.AlignmentFlag
@@ -31,26 +41,28 @@ def axis_ticks(low: float, high: float, smallest_step: float) -> list[float]:
     return [number * step for number in range(first, last + 1)]
 
 
-class Chart(QWidget):
-    """Axes, hovering and keys. A subclass says how to scale and draw its points."""
+class Paper(NamedTuple):
+    """What a chart is drawn on."""
 
-    opened = Signal(int)
+    size: QSize
+    font: QFont
+    theme: Colours
 
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.points: Sequence[Point] = ()
-        self._current = -1
-        self._ticks = [0.0, 1.0]
-        self.setAccessibleName(name)
-        self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMinimumSize(200, 170)
+
+class Plot:
+    """Axes and points, with no widget, so that any thread can print them.
+
+    A subclass says how to scale and draw its points, in the colours of `paper`.
+    """
+
+    points: Sequence[Point] = ()
+    paper: Paper
+    _current = -1
+    _ticks: Sequence[float] = (0.0, 1.0)
 
     def show_points(self, points: Sequence[Point]) -> None:
         self.points, self._current = points, -1
-        self._ticks = self.ticks() if points else [0.0, 1.0]
-        self.setAccessibleDescription(". ".join(point.description for point in points))
-        self.update()
+        self._ticks = self.ticks() if points else (0.0, 1.0)
 
     def ticks(self) -> list[float]:
         raise NotImplementedError
@@ -63,9 +75,10 @@ class Chart(QWidget):
 
     @property
     def plot(self) -> QRectF:
-        metrics = self.fontMetrics()
+        size, metrics = self.paper.size, QFontMetrics(self.paper.font)
         left = metrics.horizontalAdvance(self.tick_text(self._ticks[-1])) + 10
-        return QRectF(self.rect()).adjusted(left, metrics.height() / 2, -4, -metrics.height() - 8)
+        whole = QRectF(0, 0, size.width(), size.height())
+        return whole.adjusted(left, metrics.height() / 2, -4, -metrics.height() - 8)
 
     @property
     def slot(self) -> float:
@@ -73,34 +86,65 @@ class Chart(QWidget):
 
     def at(self, number: float, value: float) -> QPointF:
         plot, (low, *_, high) = self.plot, self._ticks
+        across = (number + 0.5) * plot.width() / max(len(self.points), 1)
         height = (value - low) / (high - low) * plot.height()
-        return QPointF(plot.left() + (number + 0.5) * self.slot, plot.bottom() - height)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self.draw(painter)
+        return QPointF(plot.left() + across, plot.bottom() - height)
 
     def draw(self, painter: QPainter) -> None:
-        theme, plot = colours(), self.plot
+        theme, plot = self.paper.theme, self.plot
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(scaled(self.font(), 0.88))
+        painter.setFont(scaled(self.paper.font, 0.88))
         if self._current >= 0:
             left = plot.left() + self._current * self.slot
             painter.fillRect(QRectF(left, plot.top(), self.slot, plot.height()), QColor(theme.soft))
+        painter.setPen(QColor(theme.muted))
         for tick in self._ticks:
             y = round(self.at(0, tick).y())
             painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), QColor(theme.track))
-            painter.setPen(QColor(theme.muted))
             area = QRectF(0, y - 10, plot.left() - 8, 20)
             painter.drawText(area, _Align.AlignRight | _Align.AlignVCenter, self.tick_text(tick))
+        self.draw_names(painter)
+        self.draw_points(painter)
+
+    def draw_names(self, painter: QPainter) -> None:
+        size = self.paper.size
         free_from = 0.0  # a name that would touch the one before it is left out
         for number, point in enumerate(self.points):
             width = painter.fontMetrics().horizontalAdvance(point.name)
-            left = min(max(self.at(number, 0).x() - width / 2, 0), self.width() - width)
+            left = min(max(self.at(number, 0).x() - width / 2, 0), size.width() - width)
             if left >= free_from:
-                painter.drawText(QPointF(left, self.height() - 5), point.name)
+                painter.drawText(QPointF(left, size.height() - 5), point.name)
                 free_from = left + width + 10
-        self.draw_points(painter)
+
+
+class Chart(Plot, QWidget):
+    """A plot on the screen, with hovering and keys."""
+
+    opened = Signal(int)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumSize(200, 170)
+        self._fit_paper()
+
+    def show_points(self, points: Sequence[Point]) -> None:
+        super().show_points(points)
+        self.setAccessibleDescription(". ".join(point.description for point in points))
+        self.update()
+
+    def _fit_paper(self) -> None:
+        self.paper = Paper(self.size(), self.font(), colours())
+
+    def resizeEvent(self, event: object) -> None:
+        self._fit_paper()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._fit_paper()
+        with QPainter(self) as painter:
+            self.draw(painter)
 
     def _point_at(self, number: int) -> None:
         self._current = number if 0 <= number < len(self.points) else -1
@@ -147,7 +191,7 @@ class CountChart(Chart):
         half = QPointF(min(self.slot * 0.35, 24), 0)
         for number, point in enumerate(self.points):
             bar = QRectF(self.at(number, point.value) - half, self.at(number, 0) + half)
-            painter.fillRect(bar, QColor(colours().accent))
+            painter.fillRect(bar, QColor(self.paper.theme.accent))
 
 
 class ShareChart(Chart):
@@ -161,7 +205,7 @@ class ShareChart(Chart):
         return f"{value:.0%}"
 
     def draw_points(self, painter: QPainter) -> None:
-        accent = QColor(colours().accent)
+        accent = QColor(self.paper.theme.accent)
         spans = [(n, point.interval) for n, point in enumerate(self.points) if point.interval]
         outline = [self.at(n, low) for n, (low, _) in spans]
         outline += [self.at(n, high) for n, (_, high) in reversed(spans)]

@@ -1,0 +1,55 @@
+"""One of two texts side by side, with the words that they share."""
+
+from collections.abc import Callable
+
+from dcri_desktop.domain.periods import day_name
+from dcri_desktop.services.frozen import status_of
+from dcri_desktop.services.recurrence import shared_words
+from dcri_desktop.services.results import Results
+from dcri_desktop.ui.widgets.basics import shortened
+from dcri_desktop.ui.widgets.prose import Prose
+
+_SHOWN = 6000  # characters; laying out more would hold up the next key
+_HIGHLIGHT = 5  # the palest of the theme's colours
+
+
+class ComparedText(Prose):
+    def __init__(self, name: str, open_reports: Callable[[str, list[str]], object]) -> None:
+        super().__init__(name)
+        self._open_reports = open_reports
+
+    def show_message(self, *paragraphs: str) -> None:
+        self.start_over()
+        for text in paragraphs:
+            self.paragraph(text, "muted", space=10)
+
+    def show_text(self, results: Results, key: str, text: str, other: str) -> None:
+        """`key` is empty for a text that is no report."""
+        reports = results.state.reports
+        self.start_over()
+        if key:
+            row = reports.row_of[key]
+            self.paragraph()
+            self.add(key, link=lambda: self._open_reports(f"Report {key}", [key]))
+            self.add(f" · {day_name(reports[row].date) or 'no date'}", "muted")
+            if name := results.label_text(row):
+                self.paragraph(space=2)
+                self.dot(results.label_colour(row))
+                self.add(f"{name} · {status_of(results, row).lower()}", "muted")
+        self._write(text[:_SHOWN], other[:_SHOWN], results.state.settings.language)
+        if len(text) > _SHOWN:
+            self.paragraph(f"The first {_SHOWN:,} of {len(text):,} characters.", "muted")
+        fields = reports[reports.row_of[key]].fields if key else {}
+        for number, (name, value) in enumerate(fields.items()):
+            self.paragraph(f"{name}  ", "muted", space=2 if number else 14)
+            self.add(shortened(value, 300))
+        self.verticalScrollBar().setValue(0)
+
+    def _write(self, text: str, other: str, language: str) -> None:
+        self.paragraph(look="body", space=10)
+        written = 0
+        for start, end in shared_words(text, other, language):
+            self.add(text[written:start], "body")
+            self.add(text[start:end], "body", fill=_HIGHLIGHT)
+            written = end
+        self.add(text[written:], "body")

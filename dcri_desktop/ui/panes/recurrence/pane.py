@@ -1,0 +1,204 @@
+"""Has this happened before? Similar earlier reports to judge, and the searches saved."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QPlainTextEdit
+
+from dcri_desktop.domain.changes import Change
+from dcri_desktop.services.frozen import freeze
+from dcri_desktop.services.recurrence import Answer, Finder, Question
+from dcri_desktop.services.recurrence_record import (
+    CAVEAT,
+    MARK_TEXT,
+    SEARCH,
+    Marks,
+    compile_search,
+    saved_marks,
+    scope_in_words,
+)
+from dcri_desktop.ui.dialogs.files import FilePicker
+from dcri_desktop.ui.dialogs.flows import Flows
+from dcri_desktop.ui.dialogs.messages import Dialog
+from dcri_desktop.ui.navigation import Navigate, Place
+from dcri_desktop.ui.panes.pane import Pane, Step
+from dcri_desktop.ui.panes.recurrence.comparison import ComparedText
+from dcri_desktop.ui.panes.recurrence.matches import MARK_KEYS, MatchList
+from dcri_desktop.ui.panes.recurrence.question import QuestionBar
+from dcri_desktop.ui.printing.pdf import pdf_of
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.tasks import Lane
+from dcri_desktop.ui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    card,
+    column,
+    holding,
+    label,
+    row,
+    side_by_side,
+)
+from dcri_desktop.ui.widgets.frozen_records import FrozenRecords
+from dcri_desktop.ui.widgets.links import open_reports
+from dcri_desktop.ui.widgets.tabbed import Tabbed
+
+_NO_SEARCHES = (
+    "No search has been saved yet. “Save this search…” keeps what you asked, what was found and "
+    "how you judged it, even when nothing was found."
+)
+_TITLE = "Has this happened before?"
+
+
+class RecurrencePane(Pane):
+    """Reveals the id of a report, or any text."""
+
+    place = Place.RECURRENCE
+    listens_to = Pane.listens_to | Change.SAVED
+
+    def __init__(self, session: Session, flows: Flows, go: Navigate, files: FilePicker) -> None:
+        super().__init__(session, flows, go)
+        self._finder = Finder(session.classifier)
+        self.answer: Answer | None = None
+        self._marks: dict[str, dict[str, bool]] = {}  # by the report or text asked about
+        self._saved_marks: dict[str, Marks] = {}
+        self._most = Question.most
+        self.bar = QuestionBar(session, self._ask)
+        self.search = self.bar.text
+        self.matches = MatchList(self._mark)
+        self.matches.moved.connect(self._compare)
+        self.more = button("Show more", self._show_more, "link")
+        self.asked = ComparedText("What you asked about", partial(open_reports, go))
+        self.found = ComparedText("The similar report", partial(open_reports, go))
+        self._closeness, self._scope = ElidedLabel(look="heading"), ElidedLabel(look="muted")
+        self._judges = [
+            button(f"{MARK_TEXT[mark]} ({key})", partial(self._mark, mark))
+            for key, mark in MARK_KEYS.items()
+        ]
+        self.save = button("Save this search…", self._offer_to_save, "primary")
+
+        sides = side_by_side(
+            "recurrence",
+            (card(label("Asked about", "heading"), self.asked), 350),
+            (card(self.matches, self.more, margin=6, gap=2), 350),
+            (card(self._closeness, self.found, row(*self._judges, STRETCH, gap=8)), 350),
+        )
+        self._searching = holding(column(self.bar, sides, self._scope, gap=8, grow=sides))
+        self.saved = FrozenRecords(SEARCH, _NO_SEARCHES, session, files, go)
+        pages = {"Search": self._searching, "Saved searches": self.saved}
+        filters = holding(self.bar.filters)
+        self.tabs = Tabbed("Searches", pages, filters)
+        for tool in (filters, self.save):
+            self.tabs.bar.currentChanged.connect(tool.setHidden)
+        self.lay_out(self.tabs, self.save)
+
+    def empty_state(self) -> Step | None:
+        self.save.setEnabled(False)
+        return None if self.session.state.reports else self.step_to_suggestions()
+
+    def refresh(self) -> None:
+        self._saved_marks = saved_marks(self.session.state)
+        self.bar.refresh()
+        self.saved.refresh()
+        self.tabs.show_count(self.saved, len(self.saved.records))
+        if self.answer is None and not self.bar.text.text():
+            self.bar.ask_about(self.bar.newest_reports(1)[0].key)
+        else:
+            self._find()
+
+    def reveal(self, item: object) -> None:
+        if isinstance(item, str):
+            self.tabs.turn_to(self._searching)
+            self.bar.ask_about(item)
+
+    def _ask(self) -> None:
+        self._most = Question.most
+        self._find()
+
+    def _show_more(self) -> None:
+        self._most += Question.most
+        self._find()
+
+    def _find(self) -> None:
+        question = replace(self.bar.question(), most=self._most)
+        self.save.setEnabled(False)  # until the list is the answer to this question
+        work = partial(self._finder.search, self.session.results, question)
+        self.session.tasks.start(Lane.VIEW, work, self._show, topic="recurrence")
+
+    def _marks_for(self, answer: Answer) -> dict[str, bool]:
+        subject = answer.question.subject
+        if subject not in self._marks:
+            self._marks[subject] = dict(self._saved_marks.get(subject, {}))
+        return self._marks[subject]
+
+    def _show(self, answer: Answer) -> None:
+        before, self.answer = self.answer, answer
+        is_same = before and replace(before.question, most=self._most) == answer.question
+        is_asked = bool(answer.question.text or answer.question.key)
+        self.save.setEnabled(is_asked)
+        self._scope.setText(scope_in_words(answer) if is_asked else "")
+        self.more.setVisible(answer.alike > len(answer.matches))
+        self.more.setText(f"Show more: {len(answer.matches):,} of {answer.alike:,} are listed")
+        self.matches.when_empty = "No similar report was found." if is_asked else ""
+        self._list(answer, max(self.matches.row, 0) if is_same else 0)
+
+    def _list(self, answer: Answer, current: int) -> None:
+        marks = self._marks_for(answer)
+        self.matches.show_matches(answer, marks, current)
+        is_unsaved = marks and marks != self._saved_marks.get(answer.question.subject)
+        self.subtitle.setText(_TITLE + " · your marks are not saved yet" * bool(is_unsaved))
+        self._compare()
+
+    def _compare(self) -> None:
+        if (answer := self.answer) is None:
+            return
+        results, question, other = answer.results, answer.question, ""
+        for judge in self._judges:
+            judge.setVisible(bool(answer.matches))
+        if answer.matches:
+            match = answer.matches[self.matches.row]
+            report = results.state.reports[match.row]
+            other, mark = report.text, self._marks_for(answer).get(report.key)
+            self._closeness.setText(f"{match.closeness} · {MARK_TEXT[mark].lower()}")
+            self.found.show_text(results, report.key, other, question.text)
+        else:
+            self._closeness.setText("Nothing to compare")
+            advice = "Look further back or clear the filters, or save the search as it is."
+            self.found.show_message(*((advice, CAVEAT) if question.text else ()))
+        if question.text or question.key:
+            self.asked.show_text(results, question.key, question.text, other)
+        else:
+            self.asked.show_message("Type a report's id above, or paste a deviation's text.")
+
+    def _mark(self, is_recurrence: bool) -> None:
+        """The same mark again takes it back."""
+        if (answer := self.answer) is None or not answer.matches:
+            return
+        place, marks = self.matches.row, self._marks_for(answer)
+        key = answer.results.state.reports[answer.matches[place].row].key
+        if marks.pop(key, None) != is_recurrence:
+            marks[key] = is_recurrence
+            place += 1
+        self._list(answer, place)
+        self.matches.setFocus()
+
+    def _offer_to_save(self) -> None:
+        if (answer := self.answer) is None:
+            return
+        marks = dict(self._marks_for(answer))
+        dialog, conclusion = Dialog(self, "Save this search", "Save"), QPlainTextEdit()
+        conclusion.setProperty("look", "field")
+        conclusion.setAccessibleName("Your conclusion")
+        conclusion.setTabChangesFocus(True)
+        conclusion.setFixedHeight(100)
+        outcome = compile_search(answer, marks, "").outcome.capitalize()
+        summary = label(f"{outcome}. {scope_in_words(answer)}", wrap=True)
+        dialog.lay_out(summary, label("Your conclusion, if you have one", "muted"), conclusion)
+        dialog.setMinimumWidth(480)
+        dialog.accepted.connect(lambda: self._save(answer, marks, conclusion.toPlainText().strip()))
+        dialog.open()
+        conclusion.setFocus()
+
+    def _save(self, answer: Answer, marks: dict[str, bool], conclusion: str) -> None:
+        contents = compile_search(answer, marks, conclusion)
+        self.session.do(lambda project, progress: freeze(project, contents, pdf_of, progress))

@@ -1,0 +1,1 @@
+"""Pages and pictures for files. They are light on white, and any thread can make them."""

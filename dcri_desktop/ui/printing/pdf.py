@@ -1,0 +1,182 @@
+"""Lays paperwork out on A4 pages. Text is only ever drawn, so none is read as markup."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import accumulate
+from typing import NamedTuple
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRect, QRectF
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextLayout,
+    QTextOption,
+)
+
+from dcri_desktop import __version__
+from dcri_desktop.domain.documents import Figure, Grid, Paperwork, Section
+from dcri_desktop.domain.progress import Progress
+from dcri_desktop.ui.printing.pictures import DOTS_PER_INCH, draw_figure, print_font
+from dcri_desktop.ui.theme import LIGHT
+
+_MARGINS_MM = QMarginsF(18, 16, 18, 12)
+_FOOTER_HEIGHT, _FIGURE_HEIGHT, _FIGURE_GAP = 36, 212, 14
+_CELL_PADDING = 4
+_ROOM_UNDER_HEADING = 90
+
+
+class _Style(NamedTuple):
+    font: QFont
+    metrics: QFontMetricsF
+    colour: str
+
+    @property
+    def line(self) -> float:
+        return self.metrics.height() * 1.15
+
+
+def pdf_of(paperwork: Paperwork, progress: Progress) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setResolution(DOTS_PER_INCH)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(_MARGINS_MM, QPageLayout.Unit.Millimeter)
+    writer.setTitle(paperwork.title)
+    writer.setCreator(f"DCRI Desktop {__version__}")
+    pages = _Pages(writer, progress)
+    pages.lay_out(paperwork)
+    with QPainter(writer) as painter:
+        for number, page in enumerate(pages.pages):
+            progress("Printing the PDF", number / len(pages.pages))
+            if number:
+                writer.newPage()
+            for draw in page:
+                draw(painter)
+    return bytes(buffer.data().data())
+
+
+class _Pages:
+    """Everything is placed before anything is drawn, since each footer names the last page."""
+
+    def __init__(self, writer: QPdfWriter, progress: Progress) -> None:
+        self.pages: list[list[Callable[[QPainter], object]]] = [[]]
+        self._writer, self._progress = writer, progress
+        self._width, self._bottom = writer.width(), writer.height() - _FOOTER_HEIGHT
+        self._top = 0.0
+        self._body, self._heading = self._style(9.5), self._style(12.5, bold=True)
+        self._cell, self._header = self._style(8), self._style(8, bold=True)
+
+    def _style(self, points: float, colour: str = LIGHT.text, *, bold: bool = False) -> _Style:
+        font = print_font(points, bold=bold)
+        return _Style(font, QFontMetricsF(font, self._writer), colour)
+
+    def lay_out(self, paperwork: Paperwork) -> None:
+        self._paragraph(paperwork.title, self._style(18, bold=True))
+        self._paragraph(paperwork.byline, self._style(8.5, LIGHT.muted))
+        for section in paperwork.sections:
+            self._section(section)
+        small, top = self._style(7, LIGHT.muted), self._bottom + 18
+        for number, page in enumerate(self.pages, start=1):
+            count = f"Page {number:,} of {len(self.pages):,}"
+            right = self._width - small.metrics.horizontalAdvance(count) - 1
+            page.append(partial(_draw_text, paperwork.footer, small, 0, top))
+            page.append(partial(_draw_text, count, small, right, top))
+
+    def _section(self, section: Section) -> None:
+        self._top += 14
+        opens_with_figure = section.figures and not section.paragraphs
+        self._make_room(_FIGURE_HEIGHT + 40 if opens_with_figure else _ROOM_UNDER_HEADING)
+        self._paragraph(section.title, self._heading)
+        for paragraph in section.paragraphs:
+            self._paragraph(paragraph, self._body)
+        if section.grid:
+            self._grid(section.grid)
+        for figure in section.figures:
+            self._figure(figure)
+
+    def _make_room(self, height: float) -> bool:
+        """Says whether that took a new page."""
+        is_full = self._top + height > self._bottom
+        if is_full:
+            self.pages.append([])
+            self._top = 0
+        return is_full
+
+    def _paragraph(self, text: str, style: _Style) -> None:
+        for line in self._lines(text, style, self._width):
+            self._make_room(style.line)
+            self.pages[-1].append(partial(_draw_text, line, style, 0, self._top))
+            self._top += style.line
+        self._top += 5
+
+    def _figure(self, figure: Figure) -> None:
+        self._make_room(_FIGURE_HEIGHT)
+        area = QRect(0, round(self._top), self._width, _FIGURE_HEIGHT)
+        self.pages[-1].append(partial(draw_figure, figure=figure, area=area, points=8.5))
+        self._top += _FIGURE_HEIGHT + _FIGURE_GAP
+
+    def _grid(self, grid: Grid) -> None:
+        self._make_room(4 * self._cell.line)
+        self._row(grid, grid.header, self._header)
+        for number in range(len(grid.rows)):
+            self._progress("Laying out the PDF", number / len(grid.rows))
+            self._row(grid, [grid.text(number, at) for at in range(len(grid.header))], self._cell)
+        self._top += 5
+
+    def _row(self, grid: Grid, texts: Sequence[str], style: _Style) -> None:
+        edges = [0, *(end * self._width / sum(grid.widths) for end in accumulate(grid.widths))]
+        cells = [
+            self._lines(text, style, edges[at + 1] - edges[at] - 2 * _CELL_PADDING)
+            for at, text in enumerate(texts)
+        ]
+        depth = max(map(len, cells))
+        for number in range(depth):
+            # A row stays on one page, unless it is taller than half of one.
+            needed = min((depth - number) * style.line + _CELL_PADDING, self._bottom / 2)
+            if self._make_room(style.line if number else needed) and style is self._cell:
+                self._row(grid, grid.header, self._header)
+            for at, lines in enumerate(cells):
+                for line in lines[number : number + 1]:
+                    left = edges[at] + _CELL_PADDING * bool(at)
+                    if grid.is_number(at):
+                        left = edges[at + 1] - style.metrics.horizontalAdvance(line) - 12
+                    self.pages[-1].append(partial(_draw_text, line, style, left, self._top))
+            self._top += style.line
+        rule = QRectF(0, self._top + 1, self._width, 0.6)
+        colour = QColor(LIGHT.border if style is self._cell else LIGHT.muted)
+        self.pages[-1].append(lambda painter: painter.fillRect(rule, colour))
+        self._top += _CELL_PADDING + 1
+
+    def _lines(self, text: str, style: _Style, width: float) -> list[str]:
+        lines = []
+        for paragraph in map(_printable, text.splitlines()):
+            if style.metrics.horizontalAdvance(paragraph) <= width:
+                lines.append(paragraph)
+                continue
+            layout, option = QTextLayout(paragraph, style.font, self._writer), QTextOption()
+            option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+            layout.setTextOption(option)
+            layout.beginLayout()
+            units = paragraph.encode("utf-16-le")  # Qt's places count these, not characters
+            while (line := layout.createLine()).isValid():
+                line.setLineWidth(width)
+                start, length = 2 * line.textStart(), 2 * line.textLength()
+                lines.append(units[start : start + length].decode("utf-16-le").rstrip())
+            layout.endLayout()
+        return lines or [""]
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def _draw_text(text: str, style: _Style, left: float, top: float, painter: QPainter) -> None:
+    painter.setFont(style.font)
+    painter.setPen(QColor(style.colour))
+    painter.drawText(QPointF(left, top + style.metrics.ascent()), text)

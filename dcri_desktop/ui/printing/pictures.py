@@ -1,0 +1,66 @@
+"""A chart with its title, on a page or as a PNG or SVG file."""
+
+from PySide6.QtCore import QBuffer, QIODevice, QPointF, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QImageWriter, QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+from dcri_desktop.domain.documents import Figure
+from dcri_desktop.ui.theme import LIGHT, scaled
+from dcri_desktop.ui.widgets.charts import Paper
+from dcri_desktop.ui.widgets.figure_plots import FigurePlot
+
+PICTURE_KINDS = {"PNG picture": ".png", "SVG drawing": ".svg"}
+DOTS_PER_INCH = 96
+_SIZE, _MARGIN, _PNG_ZOOM = QSize(900, 460), 20, 2
+
+
+def print_font(points: float, *, bold: bool = False) -> QFont:
+    font = QGuiApplication.font()
+    font.setPointSizeF(points)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return scaled(font, bold=bold)
+
+
+def draw_figure(painter: QPainter, figure: Figure, area: QRect, points: float) -> None:
+    painter.save()
+    painter.translate(area.topLeft())
+    used = 0
+    for text, font, colour in [
+        (figure.title, print_font(points * 1.1, bold=True), LIGHT.text),
+        (figure.caption, print_font(points * 0.9), LIGHT.muted),
+    ]:
+        painter.setFont(font)
+        painter.setPen(QColor(colour))
+        metrics = painter.fontMetrics()
+        line = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
+        painter.drawText(QPointF(0, used + metrics.ascent()), line)
+        used += metrics.height() + 3
+    painter.translate(0, used)
+    plot = FigurePlot()
+    plot.paper = Paper(area.size() - QSize(0, used), print_font(points), LIGHT)
+    plot.show_figure(figure)
+    plot.draw(painter)
+    painter.restore()
+
+
+def picture_of(figure: Figure, suffix: str) -> bytes:
+    buffer, whole = QBuffer(), QRect(0, 0, _SIZE.width(), _SIZE.height())
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    surface: QSvgGenerator | QImage
+    if suffix == ".svg":
+        surface = QSvgGenerator()
+        surface.setOutputDevice(buffer)
+        surface.setResolution(DOTS_PER_INCH)
+        surface.setSize(_SIZE)
+        surface.setViewBox(whole)
+        surface.setTitle(figure.title)
+        surface.setDescription(figure.caption)
+    else:
+        surface = QImage(_SIZE * _PNG_ZOOM, QImage.Format.Format_RGB32)
+        surface.setDevicePixelRatio(_PNG_ZOOM)
+    with QPainter(surface) as painter:
+        painter.fillRect(whole, QColor(LIGHT.card))
+        draw_figure(painter, figure, whole.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN), 10)
+    if isinstance(surface, QImage):
+        QImageWriter(buffer, b"png").write(surface)
+    return bytes(buffer.data().data())

@@ -1,0 +1,219 @@
+"""Draws a `Figure`: counts over time with their limits, or a Pareto chart."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import accumulate
+from math import ceil
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPainterPath, QPen, QPolygonF
+
+from dcri_desktop.domain.documents import Bar, Figure
+from dcri_desktop.ui.tables.painting import two_lines
+from dcri_desktop.ui.theme import class_colour, tinted
+from dcri_desktop.ui.widgets.charts import Chart, Plot, Point, axis_ticks
+
+_Align = Qt.AlignmentFlag
+_SUGGESTED_STRENGTH, _BASELINE_STRENGTH = 0.4, 0.09
+_WIDEST_BAR = 56
+_KEY_WIDTH = 14
+_Key = Callable[[QPainter, QRectF], object]
+
+
+class FigurePlot(Plot):
+    figure = Figure("", "", ())
+
+    def show_figure(self, figure: Figure) -> None:
+        self.figure = figure
+        self.show_points([Point(b.name, b.height(len(b.keys)), b.description) for b in figure.bars])
+
+    def ticks(self) -> list[float]:
+        bars = self.figure.bars
+        if self.figure.is_pareto:  # the running share ends at the total, on the same axis
+            return axis_ticks(0, sum(len(bar.keys) for bar in bars), 1)
+        highest = max(bar.height(max(len(bar.keys), bar.action or 0)) for bar in bars)
+        return axis_ticks(0, highest * 1.08, 0.001 if self.figure.is_rate and highest else 1)
+
+    def tick_text(self, value: float) -> str:
+        step = self._ticks[1]
+        decimals = sum(step < size * 0.999 for size in (1, 0.1, 0.01))
+        return f"{value:,.{decimals}f}"
+
+    @property
+    def plot(self) -> QRectF:
+        """With room for the legend, and for a Pareto chart's second line of names and axis."""
+        line = QFontMetrics(self.paper.font).height()
+        extra = line * self.figure.is_pareto
+        return super().plot.adjusted(0, line + 8, -2.6 * extra, -extra)
+
+    def draw_names(self, painter: QPainter) -> None:
+        if self.figure.is_pareto:
+            self._draw_class_names(painter)
+        elif self.points:
+            self._draw_period_names(painter)
+
+    def _draw_class_names(self, painter: QPainter) -> None:
+        metrics, room = painter.fontMetrics(), self.slot - 4
+        for number, point in enumerate(self.points):
+            fits = metrics.horizontalAdvance(point.name) <= room
+            lines = [point.name] if fits else filter(None, two_lines(point.name))
+            short = [metrics.elidedText(t, Qt.TextElideMode.ElideRight, int(room)) for t in lines]
+            area = QRectF(self.at(number - 0.5, 0) + QPointF(0, 5), self.at(number + 0.5, 0))
+            area.setHeight(2.4 * metrics.height())
+            painter.drawText(area, _Align.AlignHCenter | _Align.AlignTop, "\n".join(short))
+
+    def _draw_period_names(self, painter: QPainter) -> None:
+        """At even steps back from the latest, which is the one that the reader looks for."""
+        metrics, size = painter.fontMetrics(), self.paper.size
+        width = max(metrics.horizontalAdvance(point.name) for point in self.points)
+        overhang = max(width - self.slot, 0) / 2
+        step = ceil((width + overhang + 8) / self.slot)
+        for number in range(len(self.points) - 1, -1, -step):
+            name, foot = self.points[number].name, self.at(number, 0)
+            half = metrics.horizontalAdvance(name) / 2
+            if foot.x() >= half:
+                left = min(foot.x() - half, size.width() - 2 * half - 2)
+                painter.drawText(QPointF(left, size.height() - 3), name)
+                painter.drawLine(foot, foot + QPointF(0, 3))
+
+    def draw_points(self, painter: QPainter) -> None:
+        bars, plot = self.figure.bars, self.plot
+        if baseline := [number for number, bar in enumerate(bars) if bar.in_baseline]:
+            corner = QPointF(self.at(baseline[0] - 0.5, 0).x(), plot.top())
+            self._baseline(painter, QRectF(corner, self.at(baseline[-1] + 0.5, 0)))
+        for number, bar in enumerate(bars):
+            self._draw_bar(painter, number, bar)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        self._draw_limit(painter, self._limit_pen(is_action=False), [bar.alert for bar in bars])
+        self._draw_limit(painter, self._limit_pen(is_action=True), [bar.action for bar in bars])
+        if self.figure.is_pareto:
+            self._draw_running_share(painter)
+        self._draw_legend(painter)
+
+    def _colour(self, colour: int | None) -> QColor:
+        theme = self.paper.theme
+        if colour is None:
+            return QColor(theme.muted if self.figure.is_pareto else theme.accent)
+        safe = theme.classes.split()  # the paper's theme need not be the window's
+        return QColor(safe[colour]) if colour < len(safe) else class_colour(colour)
+
+    def _draw_bar(self, painter: QPainter, number: int, bar: Bar) -> None:
+        half, colour = QPointF(min(self.slot * 0.72, _WIDEST_BAR) / 2, 0), self._colour(bar.colour)
+        foot, middle, top = (
+            self.at(number, bar.height(count)) for count in (0, bar.confirmed, len(bar.keys))
+        )
+        pale = tinted(colour, _SUGGESTED_STRENGTH)
+        for upper, lower, fill in [(top, middle, pale), (middle, foot, colour)]:
+            if upper != lower:  # PDF readers draw a hairline for no height
+                painter.fillRect(QRectF(upper - half, lower + half), fill)
+        if bar.is_partial:
+            self._partial(painter, QRectF(top - half - QPointF(0, 3), foot + half))
+        spot = QRectF(top.x() - 7, top.y() - 16, 14, 14)
+        if bar.is_signal or bar.is_alert:
+            self._mark(painter, spot, is_signal=bar.is_signal)
+        elif self.slot >= 12 and (self.figure.is_pareto or top == foot):
+            painter.setPen(QColor(self.paper.theme.muted))
+            text = f"{len(bar.keys):,}" if bar.per else "–"
+            painter.drawText(spot.adjusted(-30, -2, 30, 0), _Align.AlignCenter, text)
+
+    def _limit_pen(self, *, is_action: bool) -> QPen:
+        theme = self.paper.theme
+        if is_action:
+            return QPen(QColor(theme.against), 1.6)
+        return QPen(QColor(theme.muted), 1.2, Qt.PenStyle.DashLine)
+
+    def _draw_limit(self, painter: QPainter, pen: QPen, limits: list[int | None]) -> None:
+        path = QPainterPath()
+        for number, (bar, limit) in enumerate(zip(self.figure.bars, limits, strict=True)):
+            if limit is not None:
+                goes_on = number and limits[number - 1] is not None
+                (path.lineTo if goes_on else path.moveTo)(self.at(number - 0.5, bar.height(limit)))
+                path.lineTo(self.at(number + 0.5, bar.height(limit)))
+        painter.strokePath(path, pen)
+
+    def _draw_running_share(self, painter: QPainter) -> None:
+        totals, plot = list(accumulate(point.value for point in self.points)), self.plot
+        if not any(totals):
+            return
+        painter.setPen(QColor(self.paper.theme.muted))
+        for share in (0, 0.5, 0.8, 1):
+            spot = QPointF(plot.right(), self.at(0, share * totals[-1]).y())
+            painter.drawLine(spot, spot + QPointF(4, 0))
+            area = QRectF(spot.x() + 7, spot.y() - 10, 60, 20)
+            painter.drawText(area, _Align.AlignVCenter, f"{share:.0%}")
+        self._share_line(painter, [self.at(n, total) for n, total in enumerate(totals)])
+
+    def _share_line(self, painter: QPainter, spots: list[QPointF]) -> None:
+        colour = QColor(self.paper.theme.text)
+        painter.setPen(QPen(colour, 1.3))
+        painter.setBrush(colour)
+        painter.drawPolyline(QPolygonF(spots))
+        for spot in spots:
+            painter.drawEllipse(spot, 1.8, 1.8)
+
+    def _baseline(self, painter: QPainter, area: QRectF) -> None:
+        painter.fillRect(area, tinted(self.paper.theme.muted, _BASELINE_STRENGTH))
+
+    def _partial(self, painter: QPainter, area: QRectF) -> None:
+        painter.setPen(QPen(QColor(self.paper.theme.text), 1, Qt.PenStyle.DotLine))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(area)
+
+    def _mark(self, painter: QPainter, area: QRectF, *, is_signal: bool) -> None:
+        colour, centre = QColor(self.paper.theme.against), area.center()
+        painter.setPen(QPen(colour, 1.2))
+        painter.setBrush(colour if is_signal else Qt.BrushStyle.NoBrush)
+        corners = [centre + QPointF(*corner) for corner in ((0, -4), (4.5, 4), (-4.5, 4))]
+        painter.drawPolygon(QPolygonF(corners))
+
+    def _draw_legend(self, painter: QPainter) -> None:
+        left, metrics = self.plot.left(), painter.fontMetrics()
+        for text, draw_key in self._legend():
+            draw_key(painter, QRectF(left, metrics.height() / 2 - 4, _KEY_WIDTH, 10))
+            painter.setPen(QColor(self.paper.theme.muted))
+            painter.drawText(QPointF(left + _KEY_WIDTH + 4, metrics.ascent() + 1), text)
+            left += _KEY_WIDTH + metrics.horizontalAdvance(text) + 15
+
+    def _legend(self) -> list[tuple[str, _Key]]:
+        bars, is_pareto = self.figure.bars, self.figure.is_pareto
+        colour = self._colour(bars[0].colour if bars and not is_pareto else None)
+
+        def across(area: QRectF) -> list[QPointF]:
+            return [QPointF(x, area.center().y()) for x in (area.left(), area.right())]
+
+        def limit(painter: QPainter, area: QRectF, *, is_action: bool) -> None:
+            painter.setPen(self._limit_pen(is_action=is_action))
+            painter.drawPolyline(across(area))
+
+        has_limits, pale = (
+            any(b.action is not None for b in bars),
+            tinted(colour, _SUGGESTED_STRENGTH),
+        )
+        keys: list[tuple[bool, str, _Key]] = [
+            (True, "Confirmed", lambda painter, area: painter.fillRect(area, colour)),
+            (True, "Suggested", lambda painter, area: painter.fillRect(area, pale)),
+            (is_pareto, "Running share", lambda p, area: self._share_line(p, across(area))),
+            (any(bar.in_baseline for bar in bars), "Baseline", self._baseline),
+            (has_limits, "Alert limit", partial(limit, is_action=False)),
+            (has_limits, "Action limit", partial(limit, is_action=True)),
+            (any(b.is_signal for b in bars), "Signal", partial(self._mark, is_signal=True)),
+            (
+                any(bar.is_alert and not bar.is_signal for bar in bars),
+                "Alert",
+                partial(self._mark, is_signal=False),
+            ),
+            (any(bar.is_partial for bar in bars), "Partial", self._partial),
+        ]
+        return [(text, draw_key) for is_used, text, draw_key in keys if is_used]
+
+
+class FigureChart(FigurePlot, Chart):
+    def __init__(self, name: str, open_reports: Callable[[str, list[str]], object]) -> None:
+        super().__init__(name)
+        self._open_reports = open_reports
+        self.opened.connect(self._open)
+
+    def _open(self, number: int) -> None:
+        bar = self.figure.bars[number]
+        scope = self.figure.caption if self.figure.is_pareto else self.figure.title
+        self._open_reports(f"{scope} · {bar.name}", bar.keys)

@@ -1,0 +1,28 @@
+"""From a figure to the reports behind it, and from a chart to a file."""
+
+import re
+from collections.abc import Iterable
+
+from dcri_desktop.domain.documents import Figure
+from dcri_desktop.services.frozen import export_file
+from dcri_desktop.services.search import Selection
+from dcri_desktop.ui.dialogs.files import FilePicker
+from dcri_desktop.ui.navigation import Navigate, Place
+from dcri_desktop.ui.printing.pictures import PICTURE_KINDS, picture_of
+from dcri_desktop.ui.session import Session
+
+
+def open_reports(go: Navigate, caption: str, keys: Iterable[str]) -> None:
+    go(Place.REPORTS, Selection(caption, frozenset(keys)))
+
+
+def file_name_for(session: Session, title: str) -> str:
+    """Beside the project, without the characters that some system forbids."""
+    return str(session.path.with_name(" ".join(re.findall(r"[\w()-]+", title))[:100] or "Export"))
+
+
+def export_chart(session: Session, files: FilePicker, figure: Figure) -> None:
+    name = file_name_for(session, figure.title)
+    if path := files.to_save("Export the chart", name, PICTURE_KINDS):
+        what, suffix = f"the chart “{figure.title}”", path.suffix.lower()
+        session.do(lambda project, _: export_file(project, what, path, picture_of(figure, suffix)))
