@@ -12,7 +12,8 @@ MEANING_SHARE = 0.5
 class WordIndex:
     def __init__(self, counts: TermCounts) -> None:
         self._column_of = counts.column_of
-        self._rarity = rarity(counts.matrix)
+        # Damped: at full strength, rare names and codes outweigh the words for what went wrong.
+        self._rarity = np.sqrt(rarity(counts.matrix))
         self._by_term = unit_tfidf(counts.matrix, self._rarity).tocsc()
 
     def likeness(self, query: TermCounts) -> Floats:

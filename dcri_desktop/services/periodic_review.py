@@ -78,6 +78,8 @@ def _signals(trends: Trends, span: Span, findings: list[Finding]) -> Section:
         )
     if judged and not signal_count(findings):
         paragraphs.append("No class passed its action limit or showed a sustained rise.")
+    if len(findings) > signal_count(findings):
+        paragraphs.append("An alert is worth a look, but chance alone gives one now and then.")
     rows: list[list[str | Keys]] = [
         [f.urgency.text, f.headline, f.keys, f.confirmed, f.usual] for f in findings
     ]

@@ -22,7 +22,7 @@ from dcri_desktop.text.tokens import Tokeniser
 
 CLOSENESS = ("Loosely alike", "Alike", "Very alike")
 # The least likeness for each of those. Any two reports of one site share some meaning.
-_BY_WORDS, _WITH_MEANING = (0.08, 0.2, 0.5), (0.25, 0.4, 0.65)
+_BY_WORDS, _WITH_MEANING = (0.1, 0.25, 0.55), (0.2, 0.35, 0.65)
 _MOST_VALUES = 500
 
 

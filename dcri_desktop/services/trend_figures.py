@@ -36,8 +36,8 @@ def _period_bar(trends: Trends, series: Series, place: int, rows: Ints) -> Bar:
     bar = _bar(trends, trends.name_of(place), rows, series.colour)
     lines = [bar.description, *([period.text] if trends.unit is Unit.WEEK else [])]
     if trends.batches:
-        rate = f"{batches_in_words(per)}: {bar.height(len(rows)):.3g} per batch"
-        lines.append(rate if per else "No batches, so no rate")
+        rate = per and f"{batches_in_words(per)}: {len(rows) / per:.3g} per batch"
+        lines.append(rate or "No batches, so no rate")
     if trends.is_partial[place]:
         lines.append(f"The reports cover only part of this {trends.unit}")
     verdict, in_baseline = series.verdict, bool(trends.in_baseline[place])

@@ -24,8 +24,12 @@ class Usual:
         total, whole = float(counts.sum()), float(exposure.sum())
         expected = exposure * total / whole
         scatter = float(((counts - expected) ** 2 / expected).sum()) if total else 0.0
+        freedom = len(counts) - 1
+        # A few periods often understate clustering, so what they do show is raised by its
+        # relative standard error.
+        excess = max(scatter / freedom - 1, 0) * (1 + (2 / freedom) ** 0.5)
         # Half an event is Jeffreys' prior: a baseline without reports still gives limits.
-        return Usual(total + 0.5, whole, max(scatter / (len(counts) - 1), 1.0))
+        return Usual(total + 0.5, whole, 1 + excess)
 
     def limits(self, exposure: Floats, chance: float) -> Ints:
         """For each exposure, the lowest count that is exceeded with at most that chance."""
@@ -53,7 +57,6 @@ class Usual:
 class Verdict:
     """Arrays by period."""
 
-    spread: float
     expected: Floats
     alert: Ints
     action: Ints
@@ -76,7 +79,7 @@ def judge(counts: Ints, exposure: Floats, baseline: Flags, judged: Flags, run: i
         for start in np.flatnonzero(too_many).tolist():
             raised = start + np.flatnonzero((counts > expected)[start : start + run])
             is_signal[raised[0] : raised[-1] + 1] = True
-    return Verdict(usual.spread, expected, alert, action, judged & (counts > alert), is_signal)
+    return Verdict(expected, alert, action, judged & (counts > alert), is_signal)
 
 
 def stretches(flags: Flags) -> list[range]:

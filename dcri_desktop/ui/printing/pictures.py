@@ -18,6 +18,9 @@ def print_font(points: float, *, bold: bool = False) -> QFont:
     font = QGuiApplication.font()
     font.setPointSizeF(points)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    # A ligature or an alternate hyphen has no character of its own, so no search would find it.
+    for feature in ("liga", "calt"):
+        font.setFeature(QFont.Tag(feature), 0)
     return scaled(font, bold=bold)
 
 

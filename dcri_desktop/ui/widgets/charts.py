@@ -58,10 +58,11 @@ class Plot:
     points: Sequence[Point] = ()
     paper: Paper
     _current = -1
+    _plot: QRectF | None = None  # kept, since every point asks for it
     _ticks: Sequence[float] = (0.0, 1.0)
 
     def show_points(self, points: Sequence[Point]) -> None:
-        self.points, self._current = points, -1
+        self.points, self._current, self._plot = points, -1, None
         self._ticks = self.ticks() if points else (0.0, 1.0)
 
     def ticks(self) -> list[float]:
@@ -75,6 +76,11 @@ class Plot:
 
     @property
     def plot(self) -> QRectF:
+        if self._plot is None:
+            self._plot = self.inside_axes()
+        return self._plot
+
+    def inside_axes(self) -> QRectF:
         size, metrics = self.paper.size, QFontMetrics(self.paper.font)
         left = metrics.horizontalAdvance(self.tick_text(self._ticks[-1])) + 10
         whole = QRectF(0, 0, size.width(), size.height())
@@ -136,7 +142,7 @@ class Chart(Plot, QWidget):
         self.update()
 
     def _fit_paper(self) -> None:
-        self.paper = Paper(self.size(), self.font(), colours())
+        self.paper, self._plot = Paper(self.size(), self.font(), colours()), None
 
     def resizeEvent(self, event: object) -> None:
         self._fit_paper()

@@ -29,22 +29,23 @@ class FigurePlot(Plot):
 
     def ticks(self) -> list[float]:
         bars = self.figure.bars
-        if self.figure.is_pareto:  # the running share ends at the total, on the same axis
-            return axis_ticks(0, sum(len(bar.keys) for bar in bars), 1)
-        highest = max(bar.height(max(len(bar.keys), bar.action or 0)) for bar in bars)
-        return axis_ticks(0, highest * 1.08, 0.001 if self.figure.is_rate and highest else 1)
+        heights = [bar.height(max(len(bar.keys), bar.action or 0)) for bar in bars]
+        # A Pareto chart's running share ends at the total, on the same axis.
+        highest = sum(heights) if self.figure.is_pareto else max(heights)
+        top = highest * 1.08  # with room for a mark over the bar
+        step = axis_ticks(0, top / 1.5, 0.001 if self.figure.is_rate and highest else 1)[1]
+        return [number * step for number in range(max(ceil(top / step), 1) + 1)]
 
     def tick_text(self, value: float) -> str:
         step = self._ticks[1]
         decimals = sum(step < size * 0.999 for size in (1, 0.1, 0.01))
         return f"{value:,.{decimals}f}"
 
-    @property
-    def plot(self) -> QRectF:
+    def inside_axes(self) -> QRectF:
         """With room for the legend, and for a Pareto chart's second line of names and axis."""
         line = QFontMetrics(self.paper.font).height()
         extra = line * self.figure.is_pareto
-        return super().plot.adjusted(0, line + 8, -2.6 * extra, -extra)
+        return super().inside_axes().adjusted(0, line + 8, -2.6 * extra, -extra)
 
     def draw_names(self, painter: QPainter) -> None:
         if self.figure.is_pareto:
@@ -109,12 +110,13 @@ class FigurePlot(Plot):
         if bar.is_partial:
             self._partial(painter, QRectF(top - half - QPointF(0, 3), foot + half))
         spot = QRectF(top.x() - 7, top.y() - 16, 14, 14)
-        if bar.is_signal or bar.is_alert:
+        if bar.keys and (bar.is_signal or bar.is_alert):
             self._mark(painter, spot, is_signal=bar.is_signal)
         elif self.slot >= 12 and (self.figure.is_pareto or top == foot):
             painter.setPen(QColor(self.paper.theme.muted))
             text = f"{len(bar.keys):,}" if bar.per else "–"
-            painter.drawText(spot.adjusted(-30, -2, 30, 0), _Align.AlignCenter, text)
+            lift = 4 * self.figure.is_pareto  # clear of the running share's first dot
+            painter.drawText(spot.adjusted(-30, -2 - lift, 30, -lift), _Align.AlignCenter, text)
 
     def _limit_pen(self, *, is_action: bool) -> QPen:
         theme = self.paper.theme

@@ -73,7 +73,7 @@ class OverTimePage(Page):
         self.signals.moved.connect(
             lambda: self.choose(self.signals.findings[self.signals.row].class_id)
         )
-        hint = ElidedLabel("more reports than chance explains · click one for its reports", "muted")
+        hint = ElidedLabel("more reports than usual · click one for its reports", "muted")
         top = row(label("Signals", "heading"), hint, gap=8, grow=hint)
         top.setContentsMargins(8, 4, 8, 0)
         below = card(top, self.signals, margin=6, gap=4)

@@ -128,7 +128,11 @@ class TrendsPane(Pane):
             if span and trends.coverage:
                 span = Span(max(span.first, trends.coverage.first.replace(day=1)), span.last)
             show = page.work_out(trends, span) if isinstance(page, Page) else None
-            return show, trends.baseline_text if trends.periods else "", _caveat(trends, span)
+            return (
+                show,
+                trends.baseline_text if trends.periods else "",
+                _caveat(trends, span, has_periods),
+            )
 
         self.session.tasks.start(Lane.VIEW, work, partial(self._show, trends), topic="trends")
 
@@ -177,7 +181,7 @@ class TrendsPane(Pane):
             self.refresh()
 
 
-def _caveat(trends: Trends, span: Span | None) -> str:
+def _caveat(trends: Trends, span: Span | None, has_periods: bool) -> str:
     if not trends.periods:
         return when_quiet(trends)
     sentences = []
@@ -185,9 +189,9 @@ def _caveat(trends: Trends, span: Span | None) -> str:
         sentences.append(
             "There are no suggestions just now, so classes count confirmed labels only."
         )
-    if trends.wants_rates and not trends.batches:
+    if has_periods and trends.wants_rates and not trends.batches:
         sentences.append(f"The table has no batches by {trends.unit}, so these are counts.")
-    if idle := int((trends.exposure[trends.places_in(span)] == 0).sum()):
+    if has_periods and (idle := int((trends.exposure[trends.places_in(span)] == 0).sum())):
         sentences.append(f"No batches, and so no rate or signal, in {counted(idle, trends.unit)}.")
     if undated := len(trends.undated):
         sentences.append(f"In no period: {counted(undated, 'report')} with no usable date.")
