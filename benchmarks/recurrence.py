@@ -1,0 +1,132 @@
+"""How well and how fast earlier reports are found, against BM25 in the same run.
+
+python benchmarks/recurrence.py DATA [--vectors FOLDER]
+
+DATA has a folder for each set, with corpus.csv and truth.csv. FOLDER may hold SET.256.npy, a
+sentence vector for each row of corpus.csv; without it the texts are encoded, which is slow.
+"""
+
+import argparse
+import csv
+import time
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+
+from dcri_desktop.domain.records import Report
+from dcri_desktop.domain.state import ProjectState, Revision
+from dcri_desktop.learn.similar import WordIndex, best_first, with_meaning
+from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.recurrence import Finder, Question
+from dcri_desktop.services.results import Results
+from dcri_desktop.services.vectors import Vectors
+from dcri_desktop.text.counts import count_terms
+from dcri_desktop.text.sentences import WIDTH
+
+SETS = ("fda211", "fdarecalls", "bbc", "agnews", "newsgroups10", "newsgroups20")
+QUERIES, TOP, LARGE = 800, 10, 100_000
+K1, B = 1.2, 0.75
+
+
+class Bm25:
+    def __init__(self, counts):
+        self._terms, matrix = counts.column_of, counts.matrix.copy()
+        lengths, having = matrix.sum(axis=1), counts.texts_per_term
+        rarity = np.log(1 + (len(lengths) - having + 0.5) / (having + 0.5))
+        damping = K1 * (1 - B + B * np.repeat(lengths / lengths.mean(), np.diff(matrix.indptr)))
+        matrix.data = rarity[matrix.indices] * matrix.data * (K1 + 1) / (matrix.data + damping)
+        self._by_term = matrix.tocsc()
+
+    def likeness(self, query):
+        columns = [self._terms[term] for term in query.terms]
+        return self._by_term[:, columns] @ query.matrix.toarray()[0]
+
+
+def read(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def ranking(folder, vector_folder):
+    """The share of the ten best that have the query's class, which stands in for relevance."""
+    rows, truth = (
+        read(folder / "corpus.csv"),
+        {r["id"]: r["label"] for r in read(folder / "truth.csv")},
+    )
+    texts, labels = [row["text"] for row in rows], np.array([truth[row["id"]] for row in rows])
+    if vector_folder:
+        vectors = np.load(vector_folder / f"{folder.name}.256.npy").astype(np.float32)
+    else:
+        vectors = Vectors().matrix(texts)
+    counts = count_terms(texts, "english")
+    bm25, words, shares = Bm25(counts), WordIndex(counts), []
+    for row in np.random.default_rng(0).choice(len(texts), QUERIES, replace=False):
+        query, others = count_terms([texts[row]], "english"), np.delete(np.arange(len(texts)), row)
+        by_words = words.likeness(query)
+        scores = bm25.likeness(query), by_words, with_meaning(by_words, vectors, vectors[row])
+        shares.append([(labels[best_first(s, others, TOP)] == labels[row]).mean() for s in scores])
+    gain = np.array(shares) @ [-1, 0, 1]
+    margin = 1.96 * gain.std(ddof=1) / QUERIES**0.5
+    figures = " | ".join(f"{share:.3f}" for share in np.mean(shares, axis=0))
+    print(f"| {folder.name} | {figures} | {gain.mean():+.3f} ± {margin:.3f} |")
+
+
+class RandomVectors(Vectors):
+    """Searching takes as long with any vectors, and these need no encoding."""
+
+    def missing(self, texts):
+        return []
+
+    def matrix(self, texts, progress=None):
+        vectors = np.random.default_rng(0).standard_normal((len(texts), WIDTH), np.float32)
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def timing(data):
+    texts, random = (
+        [row["text"] for row in read(data / "fda211" / "corpus.csv")],
+        np.random.default_rng(0),
+    )
+    reports = [
+        Report(
+            f"R{n}", texts[n % len(texts)], date.fromordinal(day).isoformat(), {"Line": str(n % 4)}
+        )
+        for n, day in enumerate(random.integers(738_000, 740_000, LARGE).tolist())
+    ]
+    results = Results(ProjectState().applied(Revision(reports=reports)), None)
+    classifier = Classifier(RandomVectors())
+    bm25, finder = Bm25(classifier.report_counts(results.state)), Finder(classifier)
+    questions, rows = [Question.about_report(report) for report in reports[:60]], np.arange(LARGE)
+    started = time.perf_counter()
+    finder.search(results, questions[0])
+    print(f"First search, with its index: {time.perf_counter() - started:.1f} s")
+    ways = {
+        "BM25": lambda q: best_first(bm25.likeness(count_terms([q.text], "english")), rows, q.most),
+        "Search": lambda q: finder.search(results, q),
+        "With a filter": lambda q: finder.search(results, replace(q, column="Line", value="1")),
+    }
+    times = {name: [] for name in ways}
+    for question in questions:
+        for name, way in ways.items():
+            started = time.perf_counter()
+            way(question)
+            times[name].append(1000 * (time.perf_counter() - started))
+    for name, taken in times.items():
+        ratio = np.median(taken) / np.median(times["BM25"])
+        print(
+            f"{name}: median {np.median(taken):.0f} ms, most {max(taken):.0f}, {ratio:.1f} × BM25"
+        )
+
+
+if __name__ == "__main__":
+    csv.field_size_limit(2**30)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--vectors", type=Path)
+    arguments = parser.parse_args()
+    print("| Set | BM25 | Words | Words and meaning | Gain over BM25 |")
+    for name in SETS:
+        ranking(arguments.data / name, arguments.vectors)
+    timing(arguments.data)

@@ -1,0 +1,91 @@
+from dcri_desktop.services.verification import verify
+from dcri_desktop.ui.widgets.figure_plots import FigureChart
+from support.dated_site import click_bar, listed_reports, pdf_pages, sheets_of, turn_to
+from support.site import read_csv, write_csv
+
+
+def test_a_month_of_drug_recalls_and_its_review_reopened_later(user, picks, tmp_path, shared):
+    data = shared / "data" / "fdarecalls"
+    rows = read_csv(data / "corpus.csv")
+
+    def dated(first, last):
+        return {row["id"] for row in rows if first <= row["date"][:7] <= last}
+
+    def import_months(first, last):
+        wanted = dated(first, last)
+        lines = [list(rows[0]), *(list(row.values()) for row in rows if row["id"] in wanted)]
+        picks.append([write_csv(tmp_path / f"export {last}.csv", lines)])
+        user.menu("Import reports")
+        user.dialog.go_ahead.click()
+        user.settle()
+
+    picks.append([tmp_path / "Recalls"])
+    user.click("New project")
+    import_months("2012-01", "2023-11")
+    picks.append([data / "references"])
+    user.menu("Add a folder of references")
+
+    # December's export overlaps November's.
+    import_months("2023-11", "2023-12")
+    assert len(user.state.reports) == len(dated("2012-01", "2023-12"))
+    user.go("Review")
+    user.press("1", "2")
+    assert len(user.state.labels) == 2
+
+    search = user.go("Recurrence")
+    asked = user.state.reports[user.state.reports.row_of[search.answer.question.key]]
+    assert asked.key in dated("2023-12", "2023-12")
+    found = {user.state.reports[match.row].key for match in search.answer.matches}
+    assert found and found <= dated("2021-12", "2023-12") - {asked.key}
+    user.click("Recurrence (R)")
+    user.click("Save this search")
+    user.click("Save")
+
+    trends = user.go("Trends")
+    assert "Baseline Jan 2021 to Dec 2022 (automatic)" in user.words()
+    user.click_cell(trends.over_time.classes, 0)
+    click_bar(user, trends.over_time.card.chart, "Dec 2023")
+    assert listed_reports(user) == dated("2023-12", "2023-12")
+    user.go("Trends")
+    turn_to(user, "By column")
+    user.choose(trends.range, "All dates")
+    user.choose(trends.breakdown.column, "site")
+    site = trends.breakdown.table.cells.cell(0, 0).text
+    user.click_cell(trends.breakdown.table, 0, 1)
+    at_site = {row["id"] for row in rows if row["site"] == site}
+    assert listed_reports(user) == at_site & dated("2012-01", "2023-12")
+
+    user.go("Trends")
+    user.click("Periodic review")
+    user.click("Make the review")
+    picks += [[tmp_path / "then.pdf"], [tmp_path / "then.xlsx"]]
+    user.click("Export PDF")
+    user.click("Export workbook")
+    year, printed = dated("2023-01", "2023-12"), " ".join(pdf_pages(tmp_path / "then.pdf"))
+    assert all(key in printed for key in year)
+    header, *lines = sheets_of(tmp_path / "then.xlsx")["Reports"]
+    assert {line[0] for line in lines} == year
+    assert {"site", "product"} <= set(header)
+    figures = [chart.figure for chart in trends.reviews.findChildren(FigureChart)]
+    assert len(figures) == 9
+
+    # More than a year of reports later, the model has moved and the review has not.
+    import_months("2024-01", "2025-05")
+    path = user.session.path
+    user.menu("Close project")
+    user.window.open_project(path)
+    user.settle()
+    trends = user.go("Trends")
+    turn_to(user, "Periodic reviews")
+    charts = trends.reviews.findChildren(FigureChart)
+    assert [chart.figure for chart in charts] == figures
+    picks.append([tmp_path / "now.pdf"])
+    user.click("Export PDF")
+    assert (tmp_path / "now.pdf").read_bytes() == (tmp_path / "then.pdf").read_bytes()
+    for chart in charts:
+        tallest = max(chart.figure.bars, key=lambda bar: len(bar.keys))
+        click_bar(user, chart, tallest.name)
+        assert listed_reports(user) == set(tallest.keys)
+        user.go("Trends")
+    user.menu("Close project")
+    assert verify(path) == []

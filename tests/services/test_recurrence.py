@@ -1,0 +1,75 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.recurrence import Finder, Question
+from dcri_desktop.services.results import Results
+from dcri_desktop.services.settings import change_settings
+from support.dated_site import import_rows
+
+ROWS = [
+    ("old", "2023-01-01", "Filter membrane failed", "A"),
+    ("near", "2026-01-01", "Filter membranes failing again", "B"),
+    ("asked", "2026-06-01", "Filter membrane failed", "A"),
+    ("later", "2026-07-01", "Filter membrane failed", "A"),
+    ("undated", "", "Torn filter", "A"),
+    ("other", "2026-02-01", "The operator was hurt by hot steam", "A"),
+]
+TODAY = date(2027, 1, 1)
+
+
+@pytest.fixture
+def classifier():
+    return Classifier()
+
+
+@pytest.fixture
+def ask(project, tmp_path, classifier):
+    import_rows(project, tmp_path, ROWS)
+    finder = Finder(classifier)
+
+    def found(typed, **filters):
+        question = replace(Question.about(project.state, typed, TODAY), **filters)
+        answer = finder.search(Results(project.state, None), question)
+        return [project.state.reports[match.row].key for match in answer.matches], answer.method
+
+    return found
+
+
+def test_only_earlier_reports_inside_the_window_and_filters(ask):
+    assert ask("asked")[0] == ["near", "undated"]
+    assert ask("asked", months=None)[0] == ["old", "near", "undated"]
+    assert ask("asked", until=None, most=3)[0] == ["old", "near", "later"]
+    assert ask("asked", column="Line", value="B")[0] == ["near"]
+
+
+@pytest.mark.parametrize("typed", ["", "the of", "Forklift hit a door"])
+def test_nothing_is_found_for_nothing_alike(ask, typed):
+    assert ask(typed)[0] == []
+
+
+def test_new_reports_are_searched_too(ask, project, tmp_path):
+    assert not ask("forklift")[0]
+    import_rows(project, tmp_path, [("new", "2026-12-01", "Forklift damage", "A")])
+    assert ask("forklift")[0] == ["new"]
+
+
+def test_the_reader_gets_the_few_closest_from_any_earlier_time(ask, project, classifier):
+    matches = Finder(classifier).earlier_like(Results(project.state, None), row=2, most=2)
+    assert [match.row for match in matches] == [0, 1]
+    assert matches[0].closeness == "Very alike"
+
+
+def test_meaning_counts_once_every_english_report_has_been_read(ask, project, classifier):
+    if not classifier.vectors.can_encode:
+        pytest.skip("the sentence model is not installed")
+    paraphrase, texts = "Worker injured, scalded with vapour", [row[2] for row in ROWS]
+    classifier.vectors.encode(texts[:-1])
+    keys, method = ask(paraphrase)
+    assert not keys and "not every report has been read" in method
+    classifier.vectors.encode(texts)
+    assert ask(paraphrase) == (["other"], "by words and meaning")
+    change_settings(project, language="german")
+    assert "only in English" in ask(paraphrase)[1]

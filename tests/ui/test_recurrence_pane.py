@@ -1,0 +1,71 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from dcri_desktop.ui.navigation import Place
+from support.dated_site import fill_dated, listed_reports, pdf_pages, sheets_of, turn_to
+from support.driver import column_of
+
+
+@pytest.fixture
+def pane(user, project, tmp_path):
+    user.open(fill_dated(project, tmp_path))
+    user.window.workspace.go(Place.RECURRENCE, "F-2025-4")
+    user.settle()
+    return user.pane
+
+
+def test_marks_are_saved_with_the_search_and_come_back(user, pane, picks, tmp_path):
+    assert [line.split(" · ")[1] for line in column_of(pane.matches, 0)][:3] == [
+        "F-2025-1",
+        "F-2025-2",
+        "F-2025-3",
+    ]
+    user.press("r", "n")
+    assert "not saved yet" in user.words()
+    user.choose(pane.bar.class_filter, "Setup")
+    user.click("Save this search")
+    user.type("Same supplier")
+    user.click("Save")
+    assert "not saved yet" not in user.words()
+
+    path = user.session.path
+    user.menu("Close project")
+    user.window.open_project(path)
+    user.settle()
+    user.window.workspace.go(Place.RECURRENCE, "F-2025-4")
+    user.settle()
+    assert column_of(user.pane.matches, 0)[0].endswith("Recurrence")
+    turn_to(user, "Saved searches")
+    for words in ("1 recurrence marked, 1 ruled out", "Same supplier", "class “Setup”"):
+        assert words in user.words()
+    picks.append([tmp_path / "search.xlsx"])
+    user.click("Export workbook")
+    judged = {row[0]: row[5] for row in sheets_of(tmp_path / "search.xlsx")["Reports"]}
+    assert (judged["F-2025-1"], judged["F-2025-2"]) == ("Recurrence", "Not a recurrence")
+
+
+def test_a_search_that_finds_nothing_is_a_record_too(user, pane, picks, tmp_path):
+    user.menu("Find")
+    user.type("<b>Invoice</b> unpaid")
+    user.press(Qt.Key.Key_Return)
+    assert "does not prove" in user.words()
+    user.click("Save this search")
+    user.click("Save")
+    turn_to(user, "Saved searches")
+    picks.append([tmp_path / "search.pdf"])
+    user.click("Export PDF")
+    (page,) = pdf_pages(tmp_path / "search.pdf")
+    for words in ("No similar report found", "<b>Invoice</b> unpaid", "does not prove", "by words"):
+        assert words in page
+    user.menu("Undo")
+    assert "No search has been saved yet" in user.words()
+
+
+def test_a_filter_starts_on_the_reports_own_value(user, pane):
+    user.pick(pane.bar.newest, "S-2026-12")
+    user.choose(pane.bar.look_back, "6 months before")
+    user.choose(pane.bar.column, "Filter by Line")
+    assert pane.bar.value.value == "B"
+    assert "Searched 15 reports dated 15 Jun 2026 to 15 Dec 2026" in user.words()
+    user.click_link(pane.found, "S-2026-6")
+    assert listed_reports(user) == {"S-2026-6"}
