@@ -107,6 +107,8 @@ def test_charts_export_light_as_png_and_svg(user, trends, picks, tmp_path):
     for name in ("chart.png", "chart.svg"):
         picks.append([tmp_path / name])
         user.click("Export chart")
+    click_bar(user, trends.over_time.card.chart, "Nov 2026")
+    assert listed_reports(user) >= NOVEMBER
     user.menu("Light")
     picture = QImage(str(tmp_path / "chart.png"))
     assert (picture.width(), picture.pixelColor(2, 2).name()) == (1800, "#ffffff")

@@ -21,8 +21,9 @@ from PySide6.QtGui import (
 from dcri_desktop import __version__
 from dcri_desktop.domain.documents import Figure, Grid, Paperwork, Section
 from dcri_desktop.domain.progress import Progress
-from dcri_desktop.ui.printing.pictures import DOTS_PER_INCH, draw_figure, print_font
+from dcri_desktop.ui.printing.pictures import DOTS_PER_INCH, draw_titled, print_font
 from dcri_desktop.ui.theme import LIGHT
+from dcri_desktop.ui.widgets.figure_plots import FigurePlot
 
 _MARGINS_MM = QMarginsF(18, 16, 18, 12)
 _FOOTER_HEIGHT, _FIGURE_HEIGHT, _FIGURE_GAP = 36, 212, 14
@@ -118,7 +119,9 @@ class _Pages:
     def _figure(self, figure: Figure) -> None:
         self._make_room(_FIGURE_HEIGHT)
         area = QRect(0, round(self._top), self._width, _FIGURE_HEIGHT)
-        self.pages[-1].append(partial(draw_figure, figure=figure, area=area, points=8.5))
+        plot, words = FigurePlot(), (figure.title, figure.caption)
+        plot.show_figure(figure)
+        self.pages[-1].append(lambda painter: draw_titled(painter, plot, *words, area, 8.5))
         self._top += _FIGURE_HEIGHT + _FIGURE_GAP
 
     def _grid(self, grid: Grid) -> None:

@@ -4,10 +4,8 @@ from PySide6.QtCore import QBuffer, QIODevice, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QImageWriter, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
-from dcri_desktop.domain.documents import Figure
 from dcri_desktop.ui.theme import LIGHT, scaled
-from dcri_desktop.ui.widgets.charts import Paper
-from dcri_desktop.ui.widgets.figure_plots import FigurePlot
+from dcri_desktop.ui.widgets.charts import Paper, Plot
 
 PICTURE_KINDS = {"PNG picture": ".png", "SVG drawing": ".svg"}
 DOTS_PER_INCH = 96
@@ -24,13 +22,15 @@ def print_font(points: float, *, bold: bool = False) -> QFont:
     return scaled(font, bold=bold)
 
 
-def draw_figure(painter: QPainter, figure: Figure, area: QRect, points: float) -> None:
+def draw_titled(
+    painter: QPainter, plot: Plot, title: str, caption: str, area: QRect, points: float
+) -> None:
     painter.save()
     painter.translate(area.topLeft())
     used = 0
     for text, font, colour in [
-        (figure.title, print_font(points * 1.1, bold=True), LIGHT.text),
-        (figure.caption, print_font(points * 0.9), LIGHT.muted),
+        (title, print_font(points * 1.1, bold=True), LIGHT.text),
+        (caption, print_font(points * 0.9), LIGHT.muted),
     ]:
         painter.setFont(font)
         painter.setPen(QColor(colour))
@@ -39,14 +39,12 @@ def draw_figure(painter: QPainter, figure: Figure, area: QRect, points: float) -
         painter.drawText(QPointF(0, used + metrics.ascent()), line)
         used += metrics.height() + 3
     painter.translate(0, used)
-    plot = FigurePlot()
-    plot.paper = Paper(area.size() - QSize(0, used), print_font(points), LIGHT)
-    plot.show_figure(figure)
-    plot.draw(painter)
+    plot.print_on(Paper(area.size() - QSize(0, used), print_font(points), LIGHT), painter)
     painter.restore()
 
 
-def picture_of(figure: Figure, suffix: str) -> bytes:
+def picture_of(plot: Plot, title: str, caption: str, suffix: str) -> QImage | bytes:
+    """Drawing is quick, and a chart on the screen can do it only on the window's thread."""
     buffer, whole = QBuffer(), QRect(0, 0, _SIZE.width(), _SIZE.height())
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     surface: QSvgGenerator | QImage
@@ -56,14 +54,23 @@ def picture_of(figure: Figure, suffix: str) -> bytes:
         surface.setResolution(DOTS_PER_INCH)
         surface.setSize(_SIZE)
         surface.setViewBox(whole)
-        surface.setTitle(figure.title)
-        surface.setDescription(figure.caption)
+        surface.setTitle(title)
+        surface.setDescription(caption)
     else:
         surface = QImage(_SIZE * _PNG_ZOOM, QImage.Format.Format_RGB32)
         surface.setDevicePixelRatio(_PNG_ZOOM)
     with QPainter(surface) as painter:
         painter.fillRect(whole, QColor(LIGHT.card))
-        draw_figure(painter, figure, whole.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN), 10)
-    if isinstance(surface, QImage):
-        QImageWriter(buffer, b"png").write(surface)
+        draw_titled(
+            painter, plot, title, caption, whole.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN), 10
+        )
+    return surface if isinstance(surface, QImage) else bytes(buffer.data().data())
+
+
+def file_content(picture: QImage | bytes) -> bytes:
+    """Compressing is slow enough to leave to a worker."""
+    if isinstance(picture, bytes):
+        return picture
+    buffer = QBuffer()
+    QImageWriter(buffer, b"png").write(picture)
     return bytes(buffer.data().data())

@@ -112,6 +112,10 @@ class Plot:
         self.draw_names(painter)
         self.draw_points(painter)
 
+    def print_on(self, paper: Paper, painter: QPainter) -> None:
+        self.paper, self._plot, self._current = paper, None, -1
+        self.draw(painter)
+
     def draw_names(self, painter: QPainter) -> None:
         size = self.paper.size
         free_from = 0.0  # a name that would touch the one before it is left out
@@ -143,6 +147,10 @@ class Chart(Plot, QWidget):
 
     def _fit_paper(self) -> None:
         self.paper, self._plot = Paper(self.size(), self.font(), colours()), None
+
+    def print_on(self, paper: Paper, painter: QPainter) -> None:
+        super().print_on(paper, painter)
+        self._fit_paper()
 
     def resizeEvent(self, event: object) -> None:
         self._fit_paper()

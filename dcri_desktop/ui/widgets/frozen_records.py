@@ -102,7 +102,9 @@ class FrozenRecords(QStackedWidget):
             chart.show_figure(figure)
             chart.setFixedHeight(220)
             title = ElidedLabel(figure.title)
-            export = partial(export_chart, self._session, self._files, figure)
+            export = partial(
+                export_chart, self._session, self._files, chart, figure.title, figure.caption
+            )
             parts += [
                 holding(row(title, button("Export chart…", export, "link"), grow=title)),
                 chart,

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from dcri_desktop.domain.documents import Figure
 from dcri_desktop.services.frozen import export_file
 from dcri_desktop.services.search import Selection
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.navigation import Navigate, Place
-from dcri_desktop.ui.printing.pictures import PICTURE_KINDS, picture_of
+from dcri_desktop.ui.printing.pictures import PICTURE_KINDS, file_content, picture_of
 from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.widgets.charts import Chart
 
 
 def open_reports(go: Navigate, caption: str, keys: Iterable[str]) -> None:
@@ -21,8 +21,12 @@ def file_name_for(session: Session, title: str) -> str:
     return str(session.path.with_name(" ".join(re.findall(r"[\w()-]+", title))[:100] or "Export"))
 
 
-def export_chart(session: Session, files: FilePicker, figure: Figure) -> None:
-    name = file_name_for(session, figure.title)
-    if path := files.to_save("Export the chart", name, PICTURE_KINDS):
-        what, suffix = f"the chart “{figure.title}”", path.suffix.lower()
-        session.do(lambda project, _: export_file(project, what, path, picture_of(figure, suffix)))
+def export_chart(
+    session: Session, files: FilePicker, chart: Chart, title: str, caption: str = ""
+) -> None:
+    if path := files.to_save("Export the chart", file_name_for(session, title), PICTURE_KINDS):
+        what, picture = (
+            f"the chart “{title}”",
+            picture_of(chart, title, caption, path.suffix.lower()),
+        )
+        session.do(lambda project, _: export_file(project, what, path, file_content(picture)))

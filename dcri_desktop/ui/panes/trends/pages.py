@@ -29,6 +29,7 @@ from dcri_desktop.ui.widgets.figure_plots import FigureChart
 from dcri_desktop.ui.widgets.signal_list import SignalList
 
 OpenReports = Callable[[str, Keys], object]
+ExportChart = Callable[[FigureChart, str, str], object]
 Show = Callable[[], None]
 _CELL_HINT = "point at a cell for confirmed and suggested, click it for its reports"
 
@@ -40,27 +41,29 @@ class Page(QWidget):
 
 
 class ChartCard(QWidget):
-    def __init__(self, name: str, opened: OpenReports, export: Callable[[Figure], object]) -> None:
+    def __init__(self, name: str, opened: OpenReports, export: ExportChart) -> None:
         super().__init__()
-        self.chart = FigureChart(name, opened)
+        self.chart = chart = FigureChart(name, opened)
         self._title = ElidedLabel(look="heading")
-        save = button("Export chart…", lambda: export(self.chart.figure), "link")
-        self._show_all = button("", lambda: opened(self.chart.figure.title, self._keys), "link")
+        save = button(
+            "Export chart…", lambda: export(chart, chart.figure.title, chart.figure.caption), "link"
+        )
+        self._show_all = button("", lambda: opened(self._title.text(), self._keys), "link")
         self._keys: Keys = []
         top = row(self._title, self._show_all, save, grow=self._title)
         self.setLayout(column(card(top, self.chart, grow=self.chart)))
 
     def show_figure(self, figure: Figure) -> None:
-        self._title.setText(figure.title)
+        self._title.setText(
+            f"{figure.title}: {figure.caption}" if figure.is_pareto else figure.title
+        )
         self.chart.show_figure(figure)
         self._keys = list({key for bar in figure.bars for key in bar.keys})
         self._show_all.setText(f"Show {counted(len(self._keys), 'report')}")
 
 
 class OverTimePage(Page):
-    def __init__(
-        self, changed: Show, opened: OpenReports, export: Callable[[Figure], object]
-    ) -> None:
+    def __init__(self, changed: Show, opened: OpenReports, export: ExportChart) -> None:
         super().__init__()
         self.class_id: str | None = None
         self.is_chosen = False  # until then, the page opens on the most urgent signal
@@ -123,8 +126,7 @@ class OverTimePage(Page):
 
 class ParetoPage(ChartCard, Page):
     def work_out(self, trends: Trends, span: Span | None) -> Show:
-        figure = pareto(trends, span)
-        return partial(self.show_figure, figure._replace(title=f"{figure.title}: {figure.caption}"))
+        return partial(self.show_figure, pareto(trends, span))
 
 
 class _MatrixPage(Page):
