@@ -23,6 +23,12 @@ _TABLE_OPTIONS = [
     ),
     click.option("--sheet", help="The sheet of a workbook."),
     click.option("--header-row", type=click.IntRange(min=1), help="The row of column names."),
+    click.option(
+        "--leave-out",
+        metavar="COLUMN=VALUE",
+        multiple=True,
+        help="Skip rows with this value, such as Status=Cancelled. Can be repeated.",
+    ),
 ]
 
 
@@ -30,9 +36,16 @@ def table_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the table options, and hands them to the command as one `table` argument."""
 
     @functools.wraps(command)
-    def gathered(text_column: tuple[str, ...], **values: Any) -> None:
+    def gathered(text_column: tuple[str, ...], leave_out: tuple[str, ...], **values: Any) -> None:
         names = ("id_column", "date_column", "date_order", "sheet", "header_row")
         chosen = {name: values.pop(name) for name in names}
+        if leave_out:
+            columns, signs, unwanted = zip(
+                *(rule.partition("=") for rule in leave_out), strict=True
+            )
+            if len(set(columns)) > 1 or not all(signs):
+                raise click.UsageError("--leave-out takes COLUMN=VALUE, all for one column.")
+            chosen |= {"leave_out_column": columns[0], "leave_out_values": unwanted}
         command(table=TableOptions(text_columns=text_column or None, **chosen), **values)
 
     return functools.reduce(lambda done, option: option(done), reversed(_TABLE_OPTIONS), gathered)
@@ -48,9 +61,11 @@ def say(message: str, problems: Iterable[str] = ()) -> None:
 
 
 def read_corpus(path: Path, options: TableOptions) -> ReportBatch:
-    from dcri_desktop.services.reading import read_reports, read_table
+    from dcri_desktop.services.reading import read_report_documents, read_reports, read_table
     from dcri_desktop.services.reports import describe_columns
 
+    if path.is_dir():
+        return read_report_documents([path])
     batch = read_reports(read_table(path, options.sheet), options)
     say(describe_columns(batch))
     return batch

@@ -1,5 +1,6 @@
 """What the readers hand over: the user's choices, and the content found under them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -17,6 +18,8 @@ class TableOptions:
     date_column: str | None = None
     date_order: DateOrder | None = None
     label_column: str | None = None
+    leave_out_column: str = ""  # rows with one of `leave_out_values` there are not imported
+    leave_out_values: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class RowProblem:
 
 @dataclass(frozen=True)
 class ReportBatch:
-    """A table's reports. Its data rows add up: len(reports) + len(merged) + len(rejected)."""
+    """A table's reports. With the merged, rejected and left-out rows they add up to its rows."""
 
     source: Source
     options: TableOptions  # as settled: given or inferred
@@ -56,6 +59,16 @@ class ReportBatch:
     merged: list[RowProblem]  # child rows folded into an earlier row with the same id
     rejected: list[RowProblem]
     notes: list[RowProblem]  # rows that were read, with a caveat
+    first_rows: Sequence[int] = ()  # beside `reports`
+    left_out: Sequence[tuple[RowProblem, IncomingReport]] = ()  # by the user's rule
+    files: Sequence[Source] = ()  # if each "row" is a document; its reasons then name the file
+
+    @property
+    def unit(self) -> str:
+        return "file" if self.files else "row"
+
+    def worded(self, problem: RowProblem) -> str:
+        return problem.reason if self.files else f"Row {problem.row}: {problem.reason}"
 
 
 @dataclass(frozen=True)
@@ -73,3 +86,4 @@ class Document:
     source: Source
     text: str
     content: bytes
+    notes: tuple[str, ...] = ()  # what could not be read of it

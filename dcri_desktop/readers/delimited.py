@@ -10,6 +10,7 @@ from itertools import chain, islice
 from dcri_desktop.domain.imports import RowProblem, Source
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.readers import limits, names
+from dcri_desktop.readers.swallowed_rows import with_swallowed_rows
 from dcri_desktop.readers.table import Table
 
 _SEPARATORS = ",;\t|"
@@ -30,16 +31,20 @@ def read_delimited(source: Source, text: str, progress: Progress) -> Table:
     separator = declared[1] if declared else _find_separator(sample)
     spaced = _has_space_after_separator(sample, separator)
 
-    lines = chain.from_iterable(_pieces(source.name, text, progress))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True)
     rows: list[list[str]] = []
     problems: list[RowProblem] = []
+
+    def checked_pieces() -> Iterator[io.StringIO]:
+        """Checks the rows between pieces, so that the loop over rows runs in C."""
+        for piece in _pieces(source.name, text, progress):
+            before = len(rows)
+            yield piece
+            limits.check_shape(source.name, len(rows), max(map(len, rows[before:]), default=1))
+
+    lines = chain.from_iterable(checked_pieces())
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True)
     try:
-        for cells in reader:
-            rows.append(cells)
-            if len(cells) > limits.MAX_COLUMNS or len(rows) % _ROWS_AT_ONCE == 0:
-                limits.check_shape(source.name, len(rows), len(cells))
-        limits.check_shape(source.name, len(rows), 1)
+        rows.extend(reader)
     except csv.Error:
         rows.clear()
         for cells, repaired in _repaired_rows(source.name, text, separator, spaced, progress):
@@ -47,6 +52,8 @@ def read_delimited(source: Source, text: str, progress: Progress) -> Table:
             if repaired:
                 reason = "A quote is unclosed or out of place. Check this row's text."
                 problems.append(RowProblem(len(rows), reason))
+    if problems or reader.line_num > len(rows):
+        rows, problems = with_swallowed_rows(rows, problems, separator)
     return Table(source, (), None, rows, separator, tuple(problems))
 
 

@@ -19,11 +19,12 @@ DOCUMENT_SUFFIXES = (
 def read_document(path: Path, progress: Progress = unwatched) -> Document:
     progress(f"Reading {path.name}", 0.0)
     source, content = files.read_file(path, limits.MAX_DOCUMENT_BYTES)
-    text = _extract(path.name, path.suffix.lower(), content, progress)
-    return Document(source, tidy(text), content)
+    notes: list[str] = []
+    text = _extract(path.name, path.suffix.lower(), content, progress, notes)
+    return Document(source, tidy(text), content, tuple(notes))
 
 
-def _extract(name: str, suffix: str, content: bytes, progress: Progress) -> str:
+def _extract(name: str, suffix: str, content: bytes, progress: Progress, notes: list[str]) -> str:
     if suffix not in DOCUMENT_SUFFIXES and suffix != ".doc":
         raise UserError(
             f"{name} is not a kind of document that can be read. "
@@ -41,7 +42,7 @@ def _extract(name: str, suffix: str, content: bytes, progress: Progress) -> str:
     if suffix == ".pdf" or content.startswith(b"%PDF-"):
         from dcri_desktop.readers.pdf import pdf_text
 
-        return pdf_text(name, content, progress)
+        return pdf_text(name, content, progress, notes)
     if suffix in _WORD_SUFFIXES or suffix == ".doc":
         from dcri_desktop.readers.word import word_text
 

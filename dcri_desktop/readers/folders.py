@@ -1,7 +1,8 @@
-"""A folder of references: a file or a subfolder for each class."""
+"""The files in folders of references and of reports."""
 
 import unicodedata
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from dcri_desktop.domain.errors import UserError
@@ -16,12 +17,25 @@ def find_references(folder: Path) -> dict[str, list[Path]]:
     """
     spellings: dict[str, str] = {}
     references: dict[str, list[Path]] = {}
-    try:
+    with _explained(folder):
         for entry in _entries(folder):
             # macOS stores an accent as a separate character; a typed label has it composed.
             name = unicodedata.normalize("NFC", entry.name if entry.is_dir() else entry.stem)
             name = spellings.setdefault(name.casefold(), name)
             references.setdefault(name, []).extend(_files(entry, set()))
+    return {name: references[name] for name in sorted(references)}
+
+
+def find_files(path: Path) -> list[Path]:
+    """A folder's files at any depth, or the one file that `path` is."""
+    with _explained(path):
+        return list(_files(path, set()))
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except FileNotFoundError as error:
         raise UserError(f"The folder {folder} was not found. Check its name.") from error
     except NotADirectoryError as error:
@@ -33,7 +47,6 @@ def find_references(folder: Path) -> dict[str, list[Path]]:
             f"{error.filename} could not be read ({error.strerror}). "
             "Check that you have permission to open it."
         ) from error
-    return {name: references[name] for name in sorted(references)}
 
 
 def _entries(folder: Path) -> list[Path]:

@@ -114,6 +114,7 @@ def _settle_columns(
         date_column=date_column,
         label_column=label_column,
         text_columns=text_columns,
+        leave_out_column=spelled(options.leave_out_column),
         date_order=options.date_order if date_column else None,
     )
     return settled, question

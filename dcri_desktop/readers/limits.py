@@ -20,6 +20,9 @@ MAX_CELL_CHARACTERS = 1_000_000
 MAX_CELLS = 50_000_000
 MAX_MOSTLY_EMPTY_CELLS = 5_200_000
 MOSTLY_EMPTY_RATIO = 20
+# A workbook can store a text once and show it in any number of cells, each of which gets a copy.
+MAX_REPEAT_RATIO = 20
+ANY_REPEATS_BELOW_CHARACTERS = 100 * MEGABYTE
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:
@@ -31,6 +34,21 @@ def check_shape(name: str, rows: int, columns: int) -> None:
     ):
         if count > limit:
             raise UserError(f"{name} has more than the limit of {limit:,} {unit}. {advice}")
+
+
+def most_text(stored_bytes: int) -> int:
+    plausible = max(ANY_REPEATS_BELOW_CHARACTERS, MAX_REPEAT_RATIO * stored_bytes)
+    return min(plausible, MAX_UNPACKED_TABLE_BYTES)
+
+
+def check_text(name: str, characters: int, stored_bytes: int) -> None:
+    if characters > most_text(stored_bytes):
+        raise UserError(
+            f"{name} repeats long texts in so many cells that they come to "
+            f"{characters // MEGABYTE:,} MB, over the limit of "
+            f"{most_text(stored_bytes) // MEGABYTE:,} MB for a file of its size. "
+            "Export only the columns that you need."
+        )
 
 
 def check_cells(name: str, row_number: int, cells: list[str]) -> None:

@@ -2,6 +2,8 @@
 
 import email
 import email.policy
+import email.utils
+from contextlib import suppress
 from email.message import Message
 
 from dcri_desktop.domain.errors import UserError
@@ -33,6 +35,19 @@ def msg_text(name: str, content: bytes, progress: Progress) -> str:
         message = oxmsg.Message.load(content)
         body = message.body or html_text(name, message.html_body or "", progress)
         return f"{message.subject}\n\n{body.strip()}".replace("\0", "")
+
+
+def sent_on(name: str, content: bytes) -> str:
+    """The ISO day on which a readable message was sent. Empty for other documents."""
+    sent = None
+    with suppress(ValueError, TypeError, OverflowError):
+        if name.lower().endswith(".eml"):
+            sent = email.utils.parsedate_to_datetime(email.message_from_bytes(content)["date"])
+        elif name.lower().endswith(".msg"):
+            import oxmsg
+
+            sent = oxmsg.Message.load(content).sent_date
+    return sent.date().isoformat() if sent else ""
 
 
 def archived_pages(name: str, archive: str) -> str:

@@ -9,6 +9,7 @@ import pypdfium2.raw
 
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.progress import Progress
+from dcri_desktop.domain.wording import counted
 from dcri_desktop.readers import files, limits
 from dcri_desktop.readers.pdf_layout import BROKEN_WORD, Line, flowing_text
 
@@ -19,9 +20,9 @@ _PDFIUM = threading.Lock()
 _LINE = re.compile(r"[^\s\ufffe\x02][^\r\n\ufffe\x02]*[\ufffe\x02]?")
 
 
-def pdf_text(name: str, content: bytes, progress: Progress) -> str:
+def pdf_text(name: str, content: bytes, progress: Progress, notes: list[str]) -> str:
     pages: list[list[Line]] = []
-    scanned = 0
+    scanned: list[str] = []
     with _PDFIUM, files.damage_reported(name, "a PDF"), closing(_open(name, content)) as document:
         if len(document) > limits.MAX_PAGES:
             raise UserError(
@@ -32,11 +33,18 @@ def pdf_text(name: str, content: bytes, progress: Progress) -> str:
             progress(f"Reading {name}", index / len(document))
             with closing(document[index]) as page:
                 pages.append(_lines(page))
-                scanned += _is_scan(page, pages[-1])
-    if not any(pages) or scanned > len(pages) / 2:
+                if _is_scan(page, pages[-1]):
+                    scanned.append(str(index + 1))
+    if not any(pages) or len(scanned) > len(pages) / 2:
         raise UserError(
             f"{name} has little or no text: it seems to be a scan. Use the original document, "
             "or run text recognition (OCR) on it first."
+        )
+    if scanned:
+        numbers = ", ".join(scanned[:10]) + (", …" if scanned[10:] else "")
+        notes.append(
+            f"{name} has {counted(len(scanned), 'scanned page')} with no text to read ({numbers}). "
+            "Run text recognition (OCR) on it to include them."
         )
     return flowing_text(pages)
 

@@ -11,6 +11,7 @@ from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.readers import dates, names
 from dcri_desktop.readers.cleaning import as_written, tidy
 from dcri_desktop.readers.layout import Layout, find_layout
+from dcri_desktop.readers.row_rule import unwanted_rows
 from dcri_desktop.readers.table import Table, cell_at
 
 _ROWS_AT_ONCE = 1_000
@@ -61,6 +62,8 @@ class _Collector:
         self._data_rows = layout.data_rows
         self._merged: list[RowProblem] = []
         self._rejected: list[RowProblem] = []
+        self._left_out: list[tuple[RowProblem, IncomingReport]] = []
+        self._unwanted = unwanted_rows(table, layout)
         self._notes = list(table.problems)
 
     def add_rows(self, indexes: Sequence[int]) -> None:
@@ -94,7 +97,9 @@ class _Collector:
     def _keep(self, numbers: list[int], reports: Iterable[IncomingReport]) -> None:
         for number, report in zip(numbers, reports, strict=True):
             key = report.key
-            if not key:
+            if reason := self._unwanted.get(number - 1):
+                self._left_out.append((RowProblem(number, reason), report))
+            elif not key:
                 reason = "It has no text." if self._id_at is None else "It has no id."
                 self._rejected.append(RowProblem(number, reason))
             elif (place := self._places.setdefault(key, len(self._reports))) == len(self._reports):
@@ -125,6 +130,8 @@ class _Collector:
             self._merged,
             self._rejected,
             sorted(self._notes, key=lambda note: note.row),
+            self._first_rows,
+            self._left_out,
         )
 
     def _fitted(self, cells: list[str]) -> list[str]:

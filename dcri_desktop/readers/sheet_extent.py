@@ -14,7 +14,7 @@ from zipfile import ZipFile
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.readers import limits
-from dcri_desktop.readers.table import column_letters
+from dcri_desktop.readers.table import column_letters, column_number
 
 _PIECE_BYTES = 1 << 18
 # A quick search shows that most sheets stay within one of these areas, and need no measuring.
@@ -32,24 +32,24 @@ def check_before_opening(name: str, archive: ZipFile, progress: Progress) -> Non
     if "xl/workbook.bin" in members:
         raise UserError(f"{name} is a binary workbook (XLSB). Save it as XLSX.")
     if "content.xml" in members and b"encryption-data" not in archive.read("META-INF/manifest.xml"):
-        _OpenDocumentExtent(name).measure(_pieces(name, archive, "content.xml", progress))
+        extent = _OpenDocumentExtent(name)
+        extent.measure(xml_pieces(name, archive, "content.xml", progress))
+        limits.check_text(name, extent.characters, archive.getinfo("content.xml").file_size)
 
 
 def check_before_loading(name: str, archive: ZipFile, title: str, progress: Progress) -> None:
     """Excel sheets are loaded one at a time, so a runaway sheet need not block the others."""
-    if "content.xml" in archive.namelist():
-        return
-    member = _sheet_member(archive, title)
+    member = sheet_member(archive, title)
     is_long = archive.getinfo(member).file_size > _LONG_SHEET_BYTES
     for area in [_LONG_AREA] * is_long + [_USUAL_AREA, _WIDE_AREA]:
         outside = re.compile(rb'<c(?! r="%b")[\s>/]' % area)
-        pieces = _pieces(name, archive, member, progress)
+        pieces = xml_pieces(name, archive, member, progress)
         if not any(outside.search(piece) or _PREFIXED_CELL.search(piece) for piece in pieces):
             return
-    _ExcelExtent(f'Sheet "{title}" of {name}').measure(_pieces(name, archive, member, progress))
+    _ExcelExtent(f'Sheet "{title}" of {name}').measure(xml_pieces(name, archive, member, progress))
 
 
-def _sheet_member(archive: ZipFile, title: str) -> str:
+def sheet_member(archive: ZipFile, title: str) -> str:
     members = {member.lower().replace("\\", "/"): member for member in archive.namelist()}
     workbook = ElementTree.fromstring(archive.read(members["xl/workbook.xml"]))
     links = ElementTree.fromstring(archive.read(members["xl/_rels/workbook.xml.rels"]))
@@ -59,14 +59,16 @@ def _sheet_member(archive: ZipFile, title: str) -> str:
     return members["xl/" + target.lower().lstrip("/").removeprefix("xl/")]
 
 
-def _pieces(name: str, archive: ZipFile, member: str, progress: Progress) -> Iterator[bytes]:
+def xml_pieces(
+    name: str, archive: ZipFile, member: str, progress: Progress, tag: bytes = b"<"
+) -> Iterator[bytes]:
     """The member's XML, cut just before a tag where there is one, so that no tag is split."""
     size = archive.getinfo(member).file_size
     rest = b""
     with archive.open(member) as stream:
         while piece := stream.read(_PIECE_BYTES):
             progress(f"Checking {name}", stream.tell() / size)
-            cut = piece.rfind(b"<")
+            cut = piece.rfind(tag)
             cut = len(piece) if cut < 0 else cut
             yield rest + piece[:cut]
             rest = piece[cut:]
@@ -79,11 +81,12 @@ class _Extent(ABC):
     def __init__(self, name: str) -> None:
         self._name = name
         self.row = self.column = 0
-        self.height = self.width = self.filled = 0
+        self.height = self.width = self.filled = self.characters = 0
 
     def measure(self, pieces: Iterator[bytes]) -> None:
         parser = expat.ParserCreate()
         parser.StartElementHandler = self.start
+        parser.CharacterDataHandler = self.text
         for piece in pieces:
             parser.Parse(piece)
         self.check()
@@ -91,6 +94,9 @@ class _Extent(ABC):
     @abstractmethod
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         """Take one opening tag into account."""
+
+    def text(self, content: str) -> None:
+        self.characters += len(content)
 
     def fill(self) -> None:
         self.filled += 1
@@ -116,9 +122,7 @@ class _ExcelExtent(_Extent):
         elif tag == "c":
             self.column += 1
             if reference := _REFERENCE.fullmatch(attributes.get("r", "").upper()):
-                self.row, self.column = int(reference[2]), 0
-                for letter in reference[1]:
-                    self.column = self.column * 26 + ord(letter) - ord("A") + 1
+                self.row, self.column = int(reference[2]), column_number(reference[1]) + 1
         elif tag in ("v", "is"):
             self.fill()
 
@@ -126,7 +130,10 @@ class _ExcelExtent(_Extent):
 class _OpenDocumentExtent(_Extent):
     """Measures the sheets as one, stacked, since they are all in memory together."""
 
-    _rows_repeated = 1
+    _rows_repeated = _cells_repeated = 1
+
+    def text(self, content: str) -> None:
+        self.characters += len(content.strip()) * self._rows_repeated * self._cells_repeated
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "table:table":
@@ -135,7 +142,8 @@ class _OpenDocumentExtent(_Extent):
             self._rows_repeated = int(attributes.get("table:number-rows-repeated", 1))
             self.row, self.column = self.row + self._rows_repeated, 0
         elif tag in ("table:table-cell", "table:covered-table-cell"):
-            self.column += int(attributes.get("table:number-columns-repeated", 1))
+            self._cells_repeated = int(attributes.get("table:number-columns-repeated", 1))
+            self.column += self._cells_repeated
             if any(key.startswith("office:") or key == "table:formula" for key in attributes):
                 # A repeated value counts once: a few bytes must not vouch for a vast sheet.
                 self.fill()

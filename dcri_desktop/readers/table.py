@@ -1,6 +1,7 @@
 """A table's cells, whatever the format they came in."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 from dcri_desktop.domain.imports import RowProblem, Source
 
@@ -23,3 +24,8 @@ def column_letters(column: int) -> str:
     """A, B, ... Z, AA for 0, 1, ... 25, 26."""
     before, last = divmod(column, 26)
     return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def column_number(letters: str) -> int:
+    """The reverse of `column_letters`."""
+    return reduce(lambda number, letter: number * 26 + ord(letter) - ord("A") + 1, letters, 0) - 1

@@ -16,7 +16,7 @@ from python_calamine import (
 
 from dcri_desktop.domain.imports import Source
 from dcri_desktop.domain.progress import Progress
-from dcri_desktop.readers import files, limits, names, sheet_extent
+from dcri_desktop.readers import files, limits, names, sheet_cells, sheet_extent
 from dcri_desktop.readers.archives import open_archive
 from dcri_desktop.readers.table import Table
 
@@ -27,10 +27,11 @@ def read_workbook(source: Source, content: bytes, wanted: str | None, progress: 
     name = source.name
     files.refuse_encrypted_office_file(name, content)
     with files.damage_reported(name, "a spreadsheet"):
-        archive = None
+        excel = None
         if content.startswith(files.ZIP_SIGNATURE):
             archive = open_archive(name, content, limits.MAX_UNPACKED_TABLE_BYTES)
             sheet_extent.check_before_opening(name, archive, progress)
+            excel = None if "content.xml" in archive.namelist() else archive
         try:
             workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         except PasswordError as error:
@@ -38,8 +39,9 @@ def read_workbook(source: Source, content: bytes, wanted: str | None, progress: 
 
         def load(title: str) -> CalamineSheet:
             progress(f"Reading {name}", 0.0)
-            if archive:
-                sheet_extent.check_before_loading(name, archive, title, progress)
+            if excel:
+                sheet_extent.check_before_loading(name, excel, title, progress)
+                sheet_cells.check_shared_text(name, excel, title, progress)
             return workbook.get_sheet_by_name(title, load_merged_cells=False)
 
         with workbook:
@@ -60,6 +62,8 @@ def read_workbook(source: Source, content: bytes, wanted: str | None, progress: 
                 limits.check_cells(name, len(rows), cells)
             if len(rows) % _ROWS_AT_ONCE == 0:
                 progress(f"Reading {name}", len(rows) / (sheet.total_height + 1))
+        if excel:
+            sheet_cells.restore_leading_zeros(name, excel, sheet.name, rows, progress)
         return Table(source, titles, sheet.name, rows)
 
 

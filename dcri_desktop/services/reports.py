@@ -1,20 +1,21 @@
 """Importing reports. A later export updates them by id."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import IncomingReport, ReportBatch
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.domain.records import Origin, Report
-from dcri_desktop.domain.state import Revision
+from dcri_desktop.domain.state import ProjectState, Revision
 from dcri_desktop.domain.trail import Action
-from dcri_desktop.domain.wording import counted
+from dcri_desktop.domain.wording import counted, listed
 from dcri_desktop.services.classes import ClassDirectory
+from dcri_desktop.services.import_account import Account, Fate, Imported
 from dcri_desktop.services.label_changes import differences
 from dcri_desktop.services.labels import classes_named
-from dcri_desktop.services.project import Outcome, Project
+from dcri_desktop.services.mappings import mapping_to_keep
+from dcri_desktop.services.project import Project
 
 _NO_FIELDS: dict[str, str] = {}
 
@@ -25,17 +26,19 @@ def import_reports(
     progress: Progress = unwatched,
     *,
     labels_for_testing: bool = False,
-) -> Outcome:
+) -> Imported:
     """All or nothing. Labels in the batch become confirmed labels, or test labels."""
     state, name = project.state, batch.source.name
-    if not batch.reports:
-        raise UserError(f"“{name}” holds no reports. Check the sheet and the columns.")
+    if not batch.reports and not batch.left_out:
+        reasons = " ".join(map(batch.worded, batch.rejected[:3]))
+        advice = "" if batch.files else "Check the sheet and the columns. "
+        raise UserError(f"“{name}” holds no reports. {advice}{reasons}".strip())
 
     reports: list[Report] = []
-    changed: list[str] = []
+    changed: dict[str, str] = {}
     reworded: list[str] = []
     for number, incoming in enumerate(batch.reports):
-        if number % 5000 == 0:
+        if number % 2000 == 0:
             progress("Comparing with the project", number / len(batch.reports))
         row = state.reports.row_of.get(incoming.key)
         old = None if row is None else state.reports[row]
@@ -43,9 +46,11 @@ def import_reports(
         if report != old:
             reports.append(report)
         if old and report != old:
-            changed.append(f"{old.key}: changed {', '.join(_changed_parts(old, report))}")
+            changed[old.key] = ", ".join(_changed_parts(old, report))
             if old.text.split() != report.text.split():
                 reworded.append(old.key)
+    new = frozenset(report.key for report in reports if report.key not in changed)
+    withdrawn = _withdrawn(state, batch)
 
     # A label was given to the old text, so a report that now reads differently returns to Review.
     directory = ClassDirectory(state, state.new_ids())
@@ -59,43 +64,74 @@ def import_reports(
     tests, test_lines = differences(knowing, state.test_labels, tested, Origin.IMPORT)
 
     tally = {
-        "new": len(reports) - len(changed),
-        "changed": len(changed),
-        "unchanged": len(batch.reports) - len(reports),
-        "merged": len(batch.merged),
-        "rejected": len(batch.rejected),
+        Fate.NEW: len(new),
+        Fate.CHANGED: len(changed),
+        Fate.UNCHANGED: len(batch.reports) - len(reports),
+        Fate.MERGED: len(batch.merged),
+        Fate.LEFT_OUT: len(batch.left_out),
+        Fate.REJECTED: len(batch.rejected),
     }
-    counts = ", ".join(f"{number:,} {kind}" for kind, number in tally.items() if number)
-    summary = f"Imported {counted(sum(tally.values()), 'row')} from “{name}”: {counts}"
-    problems = [f"Row {row.row}: {row.reason}" for row in (*batch.rejected, *batch.notes)]
+    counts = ", ".join(f"{number:,} {fate.lower()}" for fate, number in tally.items() if number)
+    summary = f"Imported {counted(sum(tally.values()), batch.unit)} from “{name}”: {counts}"
+    remarks = []
     if returned := sum(label.class_ids is None for label in labels):
-        problems.insert(0, f"{counted(returned, 'confirmed report')} changed: back in Review.")
-    revision = Revision(reports=reports, classes=directory.added, labels=labels, test_labels=tests)
-    if not revision.changes:
-        return Outcome(Change.NONE, summary, tuple(problems))
+        remarks.append(f"{counted(returned, 'confirmed report')} changed: back in Review.")
+    if withdrawn:
+        remarks.append(
+            f"The rule matches {counted(len(withdrawn), 'report')} from an earlier import: "
+            f"{listed([report.key for report in withdrawn])}. Reports are never deleted, so "
+            f"only “{batch.options.leave_out_column}” and the other columns were updated."
+        )
+    problems = (*remarks, *map(batch.worded, (*batch.rejected, *batch.notes)))
+    revision = Revision(
+        reports=[*reports, *withdrawn],
+        classes=directory.added,
+        labels=labels,
+        test_labels=tests,
+        saved=mapping_to_keep(state, batch, labels_for_testing),
+    )
+    changes = Change.NONE
+    if revision.changes:
+        details = [
+            f"SHA-256 {batch.source.sha256}",
+            describe_columns(batch),
+            *problems,
+            *map(batch.worded, (*batch.merged, *(row for row, _ in batch.left_out))),
+            *(f"{key}: changed {parts}" for key, parts in changed.items()),
+            *directory.details(),
+            *label_lines,
+            *(f"{line} (test label)" for line in test_lines),
+            *(f"{file.name}: SHA-256 {file.sha256}" for file in batch.files if file.sha256),
+        ]
+        changes = project.commit(Action.IMPORT, summary, details, revision, None, progress).changes
+    account = Account(batch, project.state.reports, new, changed, tuple(remarks))
+    return Imported(changes, summary, problems, account=account)
 
-    details = [
-        f"SHA-256 {batch.source.sha256}",
-        describe_columns(batch),
-        *problems,
-        *(f"Row {row.row}: {row.reason}" for row in batch.merged),
-        *changed,
-        *directory.details(),
-        *label_lines,
-        *(f"{line} (test label)" for line in test_lines),
+
+def _withdrawn(state: ProjectState, batch: ReportBatch) -> list[Report]:
+    """Reports of the project that the rule now leaves out, with their columns brought up to date."""
+    known = {r.key: r for _, r in batch.left_out if r.key in state.reports.row_of}
+    for report in batch.reports if known else ():
+        known.pop(report.key, None)  # only one of its child rows was left out
+    pairs = ((state.reports[state.reports.row_of[key]], new) for key, new in known.items())
+    return [
+        old._replace(fields=fields)
+        for old, new in pairs
+        if (fields := _merged(old, new, batch).fields) != old.fields
     ]
-    outcome = project.commit(Action.IMPORT, summary, details, revision, progress=progress)
-    return replace(outcome, problems=tuple(problems))
 
 
 def describe_columns(batch: ReportBatch) -> str:
     options = batch.options
+    if not options.text_columns:
+        return "Id: the name of each file." if batch.files else "Typed or pasted."
     used = {
         "Sheet": options.sheet,
         "Id": options.id_column or "made from each row's content",
         "Text": " + ".join(options.text_columns or ()),
         "Date": options.date_column,
         "Label": options.label_column,
+        f"Left out by {options.leave_out_column}": ", ".join(options.leave_out_values),
     }
     return ". ".join(f"{role}: {column}" for role, column in used.items() if column) + "."
 
@@ -106,7 +142,7 @@ def _merged(old: Report | None, incoming: IncomingReport, batch: ReportBatch) ->
     if batch.field_names:
         values = {**fields, **dict(zip(batch.field_names, incoming.fields, strict=True))}
         fields = {name: value for name, value in values.items() if value}
-    date = old.date if old and not batch.options.date_column else incoming.date
+    date = incoming.date or (old.date if old and not batch.options.date_column else "")
     return Report(incoming.key, incoming.text, date, fields)
 
 

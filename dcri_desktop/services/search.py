@@ -9,6 +9,8 @@ import numpy as np
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.domain.records import Report
 from dcri_desktop.domain.trail import Entry
+from dcri_desktop.services.fields import having
+from dcri_desktop.services.flaws import Flaw, flawed
 from dcri_desktop.services.results import Ints, Results, Standing
 from dcri_desktop.text.tokens import folded
 
@@ -41,6 +43,9 @@ class ReportQuery:
     selection: Selection | None = None
     sort_column: int = 0
     descending: bool = False
+    group: str = ""  # of classes
+    columns: tuple[tuple[str, str], ...] = ()  # names and values; any value of a column will do
+    flaw: Flaw | None = None
 
 
 def find_reports(results: Results, query: ReportQuery, progress: Progress = unwatched) -> Ints:
@@ -52,6 +57,13 @@ def find_reports(results: Results, query: ReportQuery, progress: Progress = unwa
         wanted &= np.isin(results.standing, query.standings)
     if query.selection:
         wanted &= np.array([report.key in query.selection.keys for report in reports], bool)
+    if query.group:
+        in_group = [report_class.group == query.group for report_class in results.state.classes]
+        wanted &= results.members[:, in_group].any(axis=1)
+    for name in dict(query.columns):
+        wanted &= having(reports, name, [value for n, value in query.columns if n == name])
+    if query.flaw:
+        wanted &= np.isin(np.arange(len(reports)), list(flawed(reports, query.flaw, progress)))
     rows = matching(
         np.flatnonzero(wanted), lambda row: _searchable(reports[row]), query.search, progress
     )
