@@ -6,24 +6,38 @@ import numpy as np
 
 from dcri_desktop.domain.records import ReportClass
 from dcri_desktop.domain.state import ProjectState
+from dcri_desktop.services.fields import having
 from dcri_desktop.text.arrays import Flags
+from dcri_desktop.text.sections import text_without
+
+RETIRED = "(retired)"
+"""The `limit_column` of a retired class: a limit that no report meets."""
+
+
+def is_retired(report_class: ReportClass) -> bool:
+    return report_class.limit_column == RETIRED
 
 
 def reference_texts(state: ProjectState, class_id: str) -> list[str]:
     """For each of `state.references_of(class_id)`, the text that a model may learn from."""
-    return [reference.text for reference in state.references_of(class_id)]
+    return [
+        text_without(reference.text, reference.left_out) if reference.left_out else reference.text
+        for reference in state.references_of(class_id)
+    ]
 
 
 def allowed_classes(state: ProjectState, classes: Sequence[ReportClass]) -> Flags | None:
-    """(reports, classes), or None if no class is limited. A report left with none may have any."""
-    if not any(report_class.limit_column for report_class in classes):
+    """(reports, classes), or None if no class is limited.
+
+    A report left with none may have any class that is not retired.
+    """
+    limits = [(c.limit_column, c.limit_values) for c in classes]
+    meeting = {limit: having(state.reports, *limit) for limit in set(limits) if limit[0]}
+    if not meeting:
         return None
     allowed = np.ones((len(state.reports), len(classes)), bool)
-    for place, report_class in enumerate(classes):
-        if column := report_class.limit_column:
-            values = {value.casefold() for value in report_class.limit_values}
-            allowed[:, place] = [
-                r.fields.get(column, "").casefold() in values for r in state.reports
-            ]
-    allowed[~allowed.any(axis=1)] = True
+    for place, limit in enumerate(limits):
+        allowed[:, place] = meeting.get(limit, True)
+    in_use = [not is_retired(report_class) for report_class in classes]
+    allowed[~allowed.any(axis=1)] = in_use if any(in_use) else True
     return allowed

@@ -34,6 +34,10 @@ class ClassDirectory:
     def find(self, name: str) -> ReportClass | None:
         return self._by_name.get(name_key(name))
 
+    def add(self, name: str) -> ReportClass:
+        _require_free(self.find(name))
+        return self.find_or_add(name)
+
     def find_or_add(self, name: str) -> ReportClass:
         if found := self.find(name):
             return found
@@ -47,6 +51,10 @@ class ClassDirectory:
         self.added.append(ReportClass(next(self._ids), _tidy(name), colour))
         self._by_name[name_key(name)] = self.added[-1]
         return self.added[-1]
+
+    def describe_new(self, added: ReportClass) -> None:
+        """Replaces a class that was just added with one that has its group and limit."""
+        self.added[:] = [added if other.id == added.id else other for other in self.added]
 
     def applied_to(self, state: ProjectState) -> ProjectState:
         return state.applied(Revision(classes=self.added))
@@ -64,8 +72,7 @@ def class_of(state: ProjectState, class_id: str) -> ReportClass:
 
 def add_class(project: Project, name: str) -> Outcome:
     directory = ClassDirectory(project.state, project.state.new_ids())
-    _require_free(directory.find(name))
-    added = directory.find_or_add(name)
+    added = directory.add(name)
     summary = f"Added the class “{added.name}”"
     return project.commit(Action.CLASS, summary, revision=Revision(classes=[added]))
 

@@ -28,13 +28,18 @@ def flawed(reports: Reports, flaw: Flaw, progress: Progress = unwatched) -> dict
     alike: defaultdict[int, list[int]] = defaultdict(list)
     for row, text in texts:
         if text:
-            alike[hash(" ".join(text.casefold().split()))].append(row)
+            alike[wording(text)].append(row)
     return {
         row: f"It has the same text as {reports[rows[int(row == rows[0])]].key}."
         for rows in alike.values()
         if len(rows) > 1
         for row in rows
     }
+
+
+def wording(text: str) -> int:
+    """Equal for texts that differ only in letter case and spacing."""
+    return hash(" ".join(text.casefold().split()))
 
 
 def _is_thin(text: str) -> bool:

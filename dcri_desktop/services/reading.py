@@ -1,12 +1,11 @@
 """Looking into a user's file, without changing any project."""
 
 from dcri_desktop.readers.documents import DOCUMENT_SUFFIXES, read_document
-from dcri_desktop.readers.labels import find_label_layout, read_labels
-from dcri_desktop.readers.layout import Layout, find_layout
+from dcri_desktop.readers.labels import read_labels
 from dcri_desktop.readers.pasted import Cut, pasted_reports, pasted_table
 from dcri_desktop.readers.report_documents import read_report_documents
 from dcri_desktop.readers.reports import read_reports
-from dcri_desktop.readers.row_rule import means_cancelled, rule_choices, unwanted_rows
+from dcri_desktop.readers.row_rule import means_cancelled
 from dcri_desktop.readers.table import Table
 from dcri_desktop.readers.tables import TABLE_SUFFIXES, read_table
 
@@ -14,10 +13,7 @@ __all__ = [
     "DOCUMENT_SUFFIXES",
     "TABLE_SUFFIXES",
     "Cut",
-    "Layout",
     "Table",
-    "find_label_layout",
-    "find_layout",
     "means_cancelled",
     "pasted_reports",
     "pasted_table",
@@ -26,6 +22,4 @@ __all__ = [
     "read_report_documents",
     "read_reports",
     "read_table",
-    "rule_choices",
-    "unwanted_rows",
 ]

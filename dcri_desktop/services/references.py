@@ -1,24 +1,30 @@
 """Giving classes their reference documents."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import Document
 from dcri_desktop.domain.progress import Progress, part_of, unwatched
-from dcri_desktop.domain.records import Reference, ReportClass
-from dcri_desktop.domain.state import Revision
-from dcri_desktop.domain.trail import Action
+from dcri_desktop.domain.records import Reference
+from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.readers.documents import read_document
 from dcri_desktop.readers.folders import find_references
+from dcri_desktop.readers.identity import find_identity
 from dcri_desktop.services.classes import ClassDirectory, class_of
 from dcri_desktop.services.project import Outcome, Project
-from dcri_desktop.text.passages import is_heading
+from dcri_desktop.services.reference_edits import ReferenceEdits, reference_of
 
-__all__ = ["add_references", "files_by_class", "is_heading", "remove_reference"]
+
+@dataclass(frozen=True)
+class Delivery:
+    """Documents that were read, each with the name of its class."""
+
+    documents: list[tuple[str, Document]]
+    problems: list[str]
 
 
 def files_by_class(paths: Sequence[Path], class_name: str | None = None) -> dict[str, list[Path]]:
@@ -43,79 +49,106 @@ def add_references(
     *,
     mirror: bool = False,
 ) -> Outcome:
-    """Adds documents, and classes where needed. A document replaces one of the same name.
+    """Files that cannot be used are left out and named.
 
-    Files that cannot be used are left out and named. With `mirror` the references become exactly
-    `files`: all others are removed, and a file that cannot be read stops everything.
+    With `mirror` the references become exactly `files`: all others are removed, and a file that
+    cannot be read stops everything.
     """
-    state, ids = project.state, project.state.new_ids()
-    directory = ClassDirectory(state, ids)
-    problems: list[str] = []
-    wanted: list[tuple[ReportClass, Document]] = []
-    for name, document in _read_all(files, problems, progress, strict=mirror):
-        wanted.append((directory.find_or_add(name), document))
-
-    present = {(r.class_id, r.sha256) for r in state.references}
-    added: list[Reference] = []
-    details = list(directory.details())
-    for owner, document in wanted:
-        name, sha256 = document.source.name, document.source.sha256
-        if (owner.id, sha256) not in present:
-            present.add((owner.id, sha256))
-            added.append(Reference(next(ids), owner.id, name, sha256, document.text))
-            details.append(f"{owner.name}: added {name} (SHA-256 {sha256})")
-
-    staying = {(owner.id, document.source.sha256) for owner, document in wanted}
-    renewed = {(reference.class_id, reference.name) for reference in added}
-    removed = [
-        old._replace(removed=True)
-        for old in state.references
-        if (old.class_id, old.sha256) not in staying
-        and (mirror or (old.class_id, old.name) in renewed)
-    ]
-    details += [f"{class_of(state, old.class_id).name}: removed {old.name}" for old in removed]
-    if not added and not removed:
-        summary = "The references are already in the project" if wanted else "Nothing was added"
-        return Outcome(Change.NONE, summary, tuple(problems))
-
-    summary = f"Added {counted(len(added), 'reference')}"
-    summary += f" and {counted(len(directory.added), 'class')}" if directory.added else ""
-    summary += f", removed {counted(len(removed), 'earlier reference')}" if removed else ""
-    revision = Revision(
-        classes=directory.added,
-        references=[*removed, *added],
-        originals={document.source.sha256: document.content for _, document in wanted},
-    )
-    outcome = project.commit(Action.REFERENCE, summary, [*details, *problems], revision)
-    return replace(outcome, problems=tuple(problems))
+    return add_documents(project, read_references(files, progress, strict=mirror), mirror=mirror)
 
 
-def _read_all(
-    files: Mapping[str, Sequence[Path]], problems: list[str], progress: Progress, *, strict: bool
-) -> Iterator[tuple[str, Document]]:
+def read_references(
+    files: Mapping[str, Sequence[Path]], progress: Progress, *, strict: bool = False
+) -> Delivery:
     queue = [(name, path) for name, paths in files.items() for path in paths]
-    problems += [f"The folder “{name}” is empty." for name, paths in files.items() if not paths]
+    problems = [f"The folder “{name}” is empty." for name, paths in files.items() if not paths]
+    documents = []
     for number, (name, path) in enumerate(queue):
-        watch = part_of(progress, f"Reading {path.name}", number, len(queue))
-        watch("", 0)
         try:
-            document = read_document(path, watch)
+            document = read_document(
+                path, part_of(progress, f"Reading {path.name}", number, len(queue))
+            )
         except UserError as problem:
             if strict:
                 raise
             problems.append(str(problem))
+            continue
+        problems += document.notes
+        if document.text:
+            documents.append((name, document))
         else:
-            if document.text.strip():
-                yield name, document
-            else:
-                problems.append(f"“{path.name}” is empty, so it was left out.")
+            problems.append(f"“{path.name}” is empty, so it was left out.")
+    return Delivery(documents, problems)
+
+
+def read_reference(path: Path, progress: Progress) -> Document:
+    delivery = read_references({"": [path]}, progress, strict=True)
+    if not delivery.documents:
+        raise UserError(delivery.problems[0])
+    return delivery.documents[0][1]
+
+
+def renewals(state: ProjectState, delivery: Delivery) -> list[tuple[Reference, Document]]:
+    """The documents that are new versions: of their class's namesake, or of the same number."""
+    directory = ClassDirectory(state, state.new_ids())
+    delivered = {document.source.sha256 for _, document in delivery.documents}
+    found: dict[str, tuple[Reference, Document]] = {}
+    for name, document in delivery.documents:
+        owner = directory.find(name)
+        own = state.references_of(owner.id) if owner else []
+        if any(old.sha256 == document.source.sha256 for old in own):
+            continue
+        number, version, _ = find_identity(document.source.name, document.text)
+        for old in own:
+            is_revised = number and version and old.number == number and old.version != version
+            is_free = old.sha256 not in delivered and old.id not in found
+            if is_free and (is_revised or old.name == document.source.name):
+                found[old.id] = old, document
+                break
+    return list(found.values())
+
+
+def add_documents(project: Project, delivery: Delivery, *, mirror: bool = False) -> Outcome:
+    """Adds documents, and classes where needed. A new version replaces the old one."""
+    edits, problems = ReferenceEdits(project), tuple(delivery.problems)
+    for old, document in renewals(project.state, delivery):
+        if old in edits.current:  # a shared document is renewed once for all its classes
+            edits.renew(old, document)
+    present = {(reference.class_id, reference.sha256) for reference in edits.current}
+    wanted = set()
+    for name, document in delivery.documents:
+        use = edits.classes.find_or_add(name).id, document.source.sha256
+        if use not in present and use not in wanted:
+            edits.add(use[0], document)
+        wanted.add(use)
+    for reference in edits.current if mirror else ():
+        if (reference.class_id, reference.sha256) not in wanted:
+            edits.remove(reference)
+
+    written = edits.revision().references
+    if not written:
+        summary = "The references are already in the project" if wanted else "Nothing was added"
+        return Outcome(Change.NONE, summary, problems)
+    removed = sum(reference.removed for reference in written)
+    classes = len(edits.classes.added)
+    summary = f"Added {counted(len(written) - removed, 'reference')}"
+    summary += f" and {counted(classes, 'class')}" if classes else ""
+    summary += f", in place of {counted(removed, 'earlier reference')}" if removed else ""
+    edits.follow_the_template()
+    return edits.commit(summary, problems)
+
+
+def add_version(project: Project, reference_id: str, document: Document) -> Outcome:
+    edits, old = ReferenceEdits(project), reference_of(project.state, reference_id)
+    if any(user.class_id == old.class_id for user in edits.users_of(document.source.sha256)):
+        raise UserError(f"The class already has “{document.source.name}”. Choose the new version.")
+    edits.renew(old, document)
+    edits.follow_the_template()
+    return edits.commit(f"Added a new version of “{old.name}”", document.notes)
 
 
 def remove_reference(project: Project, reference_id: str) -> Outcome:
-    for reference in project.state.references:
-        if reference.id == reference_id:
-            owner = class_of(project.state, reference.class_id)
-            summary = f"Removed “{reference.name}” from “{owner.name}”"
-            revision = Revision(references=[reference._replace(removed=True)])
-            return project.commit(Action.REFERENCE, summary, revision=revision)
-    raise UserError("That reference is no longer in the project.")
+    edits, reference = ReferenceEdits(project), reference_of(project.state, reference_id)
+    edits.remove(reference)
+    owner = class_of(project.state, reference.class_id)
+    return edits.commit(f"Removed “{reference.name}” from “{owner.name}”")

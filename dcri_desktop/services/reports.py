@@ -109,7 +109,7 @@ def import_reports(
 
 
 def _withdrawn(state: ProjectState, batch: ReportBatch) -> list[Report]:
-    """Reports of the project that the rule now leaves out, with their columns brought up to date."""
+    """The project's reports that the rule now leaves out, with their columns up to date."""
     known = {r.key: r for _, r in batch.left_out if r.key in state.reports.row_of}
     for report in batch.reports if known else ():
         known.pop(report.key, None)  # only one of its child rows was left out

@@ -10,7 +10,7 @@ from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.domain.records import Report
 from dcri_desktop.domain.trail import Entry
 from dcri_desktop.services.fields import having
-from dcri_desktop.services.flaws import Flaw, flawed
+from dcri_desktop.services.flaws import Flaw, flawed, wording
 from dcri_desktop.services.results import Ints, Results, Standing
 from dcri_desktop.text.tokens import folded
 
@@ -68,7 +68,14 @@ def find_reports(results: Results, query: ReportQuery, progress: Progress = unwa
         np.flatnonzero(wanted), lambda row: _searchable(reports[row]), query.search, progress
     )
     order = np.argsort(_sort_keys(results, rows, query.sort_column), kind="stable")
-    return rows[order[::-1] if query.descending else order]
+    rows = rows[order[::-1] if query.descending else order]
+    if query.flaw is Flaw.DUPLICATE:  # copies stand together, where the first of them would
+        first_at: dict[int, int] = {}
+        places = [
+            first_at.setdefault(wording(reports[row].text), at) for at, row in enumerate(rows)
+        ]
+        rows = rows[np.argsort(np.array(places, np.int64), kind="stable")]
+    return rows
 
 
 def find_entries(

@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
+from dcri_desktop.text.sections import heading_in
+
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+")
-_LONGEST_HEADING = 12  # words
 
 
 class Passage(NamedTuple):
@@ -24,7 +25,7 @@ def passages(text: str, size: int) -> list[Passage]:
             words.clear()
 
     for line in text.splitlines():
-        if is_heading(line):
+        if heading_in(line):
             finish()
             heading = " ".join(line.split())
             continue
@@ -37,11 +38,3 @@ def passages(text: str, size: int) -> list[Passage]:
                 finish()
     finish()
     return found or ([Passage("", " ".join(text.split()))] if heading else [])
-
-
-def is_heading(line: str) -> bool:
-    """A short numbered line, such as "6.4 Failed test" or "§ 211.22 Responsibilities."."""
-    match = re.match(r"\s*(§\s*\d[\d.]*|\d{1,2}(?:\.\d+)*\.?|#+)\s+([^\W\d].*)", line)
-    if not match or len(match[2].split()) > _LONGEST_HEADING or not match[2][0].isupper():
-        return False
-    return match[1][0] == "§" or line.rstrip()[-1] not in ".,;:"

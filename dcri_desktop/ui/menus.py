@@ -40,10 +40,24 @@ class Menus:
         file.addSeparator()
         self._add(file, "&Import reports…", "Ctrl+I", lambda w: w.flows.import_reports())
         self._add(
-            file, "Add a &folder of references…", "", lambda w: w.flows.add_reference_folder()
+            file, "Import a fol&der of reports…", "", lambda w: w.flows.import_report_folder()
         )
+        self._add(file, "&Paste reports…", "Ctrl+Shift+V", lambda w: w.flows.paste_reports())
+        self._add(file, "Summar&y of the last import", "", lambda w: w.flows.show_last_import())
         self._add(file, "Import &labels…", "", lambda w: w.flows.import_labels())
         self._add(file, "&Export…", "Ctrl+E", lambda w: w.flows.export_results())
+        file.addSeparator()
+        self._add(
+            file, "Add a &folder of references…", "", lambda w: w.flows.add_reference_folder()
+        )
+        self._add(
+            file,
+            "&Share a document between classes…",
+            "",
+            lambda w: w.flows.references.share_file(),
+        )
+        self._add(file, "Add a &taxonomy…", "", lambda w: w.flows.references.import_taxonomy())
+        self._add(file, "Sa&ve the taxonomy…", "", lambda w: w.flows.references.export_taxonomy())
         file.addSeparator()
         self._add(file, "&Close project", _Key.Close, lambda _: window.close_project())
         file.addAction("&Quit", QKeySequence("Ctrl+Q"), window.close)

@@ -1,49 +1,114 @@
 """The things a user starts from several places: a dialog or two, then one command."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from dcri_desktop.domain.imports import TableOptions
+from dcri_desktop.domain.imports import ReportBatch, TableOptions
 from dcri_desktop.domain.progress import Progress
-from dcri_desktop.services import exporting, labels, reading, references, reports
+from dcri_desktop.services import exporting, labels, reading, reports
+from dcri_desktop.services.import_account import Imported
+from dcri_desktop.services.mappings import remembered_mappings
 from dcri_desktop.services.project import Outcome, Project
+from dcri_desktop.services.table_preview import Opener
 from dcri_desktop.ui.dialogs.files import FilePicker
+from dcri_desktop.ui.dialogs.import_summary import ImportSummary, deserves_a_look
 from dcri_desktop.ui.dialogs.messages import tell
+from dcri_desktop.ui.dialogs.paste import PasteDialog
 from dcri_desktop.ui.dialogs.project_settings import SettingsDialog
+from dcri_desktop.ui.dialogs.reference_flows import ReferenceFlows
 from dcri_desktop.ui.dialogs.table_import import TableImportDialog
 from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.tasks import Lane
 
 
 class Flows:
     def __init__(self, parent: QWidget, session: Session, files: FilePicker) -> None:
         self._parent, self._session, self._files = parent, session, files
+        self.references = ReferenceFlows(parent, session, files)
+        self._last_import: Imported | None = None
 
-    def take_dropped(self, paths: Sequence[Path]) -> None:
+    def take_dropped(self, paths: Sequence[Path], *, as_reports: bool = False) -> None:
+        """A table is an export. Documents are references, unless `as_reports`."""
         tables = [path for path in paths if path.suffix.lower() in reading.TABLE_SUFFIXES]
-        if not tables:
-            self.add_references(paths)
-        elif len(paths) == 1:
+        if tables and len(paths) == 1:
             self.preview_reports(tables[0])
-        else:
+        elif tables and not (as_reports and len(tables) < len(paths)):
             tell(self._parent, "Drop one export at a time, and the references on their own.")
+        elif as_reports:
+            self._import(partial(reading.read_report_documents, paths))
+        else:
+            self.references.add(paths)
 
     def import_reports(self) -> None:
-        for path in self._files.to_open("Import reports", "Tables", reading.TABLE_SUFFIXES):
-            self.preview_reports(path)
+        suffixes = reading.TABLE_SUFFIXES | reading.DOCUMENT_SUFFIXES
+        kind = "An export, or a document for each report"
+        paths = self._files.to_open("Import reports", kind, suffixes, many=True)
+        if len(paths) == 1 and paths[0].suffix.lower() not in reading.DOCUMENT_SUFFIXES - {".txt"}:
+            self.preview_reports(paths[0])  # exports come as .txt and under odd names too
+        elif paths:
+            self.take_dropped(paths, as_reports=True)
+
+    def import_report_folder(self) -> None:
+        if paths := self._files.folder("A folder with a document for each report"):
+            self._import(partial(reading.read_report_documents, paths))
+
+    def paste_reports(self) -> None:
+        def pasted(text: str, cut: reading.Cut, key: str, date: str) -> None:
+            if cut is reading.Cut.TABLE:
+                self._preview("Pasted text", lambda _, watch: reading.pasted_table(text, watch))
+            else:
+                self._import(lambda _: reading.pasted_reports(text, cut, key, date))
+
+        PasteDialog(self._parent, self._session.state.reports, pasted).open()
 
     def preview_reports(self, path: Path) -> None:
+        self._preview(path.name, partial(reading.read_table, path))
+
+    def _preview(self, name: str, opener: Opener) -> None:
         def chosen(table: reading.Table, options: TableOptions, for_testing: bool) -> None:
-            def command(project: Project, progress: Progress) -> Outcome:
-                batch = reading.read_reports(table, options, progress)
-                return reports.import_reports(
-                    project, batch, progress, labels_for_testing=for_testing
-                )
+            self._import(partial(reading.read_reports, table, options), for_testing=for_testing)
 
-            self._session.do(command)
+        tasks, mappings = self._session.tasks, remembered_mappings(self._session.state)
+        TableImportDialog(self._parent, tasks, name, opener, chosen, mappings=mappings).open()
 
-        TableImportDialog(self._parent, self._session.tasks, path, chosen).open()
+    def _import(
+        self, read: Callable[[Progress], ReportBatch], *, for_testing: bool = False
+    ) -> None:
+        finished: list[Imported] = []
+
+        def command(project: Project, progress: Progress) -> Outcome:
+            batch = read(progress)
+            finished.append(
+                reports.import_reports(project, batch, progress, labels_for_testing=for_testing)
+            )
+            return replace(finished[0], problems=())  # the summary lists them
+
+        def ended(went_through: bool) -> None:
+            if went_through:
+                self._last_import = finished[0]
+                self.show_last_import(always=False)
+
+        self._session.do(command, ended)
+
+    def show_last_import(self, *, always: bool = True) -> None:
+        imported = self._last_import
+        if imported is None:
+            tell(self._parent, "Nothing was imported since opening. The audit trail has the rest.")
+            return
+        self._session.tasks.start(
+            Lane.VIEW,
+            imported.account.lines,
+            lambda lines: (
+                ImportSummary(self._parent, imported, lines).open()
+                if always or deserves_a_look(imported, lines)
+                else None
+            ),
+            topic="import summary",
+        )
 
     def import_labels(self, *, for_testing: bool = False) -> None:
         def chosen(table: reading.Table, options: TableOptions, for_testing: bool) -> None:
@@ -53,27 +118,19 @@ class Flows:
                 )
             )
 
-        tasks = self._session.tasks
         for path in self._files.to_open("Import labels", "Tables", reading.TABLE_SUFFIXES):
             TableImportDialog(
-                self._parent, tasks, path, chosen, labels_only=True, for_testing=for_testing
+                self._parent,
+                self._session.tasks,
+                path.name,
+                partial(reading.read_table, path),
+                chosen,
+                labels_only=True,
+                for_testing=for_testing,
             ).open()
 
     def add_reference_folder(self) -> None:
-        self.add_references(self._files.folder("A folder with a file or subfolder for each class"))
-
-    def add_documents(self, class_name: str) -> None:
-        title = f"Add documents to “{class_name}”"
-        paths = self._files.to_open(title, "Documents", reading.DOCUMENT_SUFFIXES, many=True)
-        self.add_references(paths, class_name)
-
-    def add_references(self, paths: Sequence[Path], class_name: str | None = None) -> None:
-        if paths:
-            self._session.do(
-                lambda project, progress: references.add_references(
-                    project, references.files_by_class(paths, class_name), progress
-                )
-            )
+        self.references.add(self._files.folder("A folder with a file or subfolder for each class"))
 
     def export_results(self) -> None:
         session = self._session

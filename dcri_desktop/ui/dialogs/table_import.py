@@ -1,23 +1,25 @@
 """The preview of a table, with its columns open to correction, before it is imported."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QSpinBox, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from dcri_desktop.domain.errors import Cancelled, UserError
 from dcri_desktop.domain.imports import TableOptions
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.reading import Layout, Table, find_label_layout, find_layout, read_table
+from dcri_desktop.services.mappings import Remembered
+from dcri_desktop.services.reading import Table, means_cancelled
+from dcri_desktop.services.table_preview import Opener, TablePreview, first_look, look_again
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.views import CellTable
 from dcri_desktop.ui.tasks import Lane, Tasks
-from dcri_desktop.ui.widgets.basics import Choice, ElidedLabel, Notice, card, holding, row
+from dcri_desktop.ui.widgets.basics import Choice, ElidedLabel, Notice, button, card, holding, row
+from dcri_desktop.ui.widgets.ticks import TickList
 
 _TOPIC = "preview"
 _DATE_ORDERS = [("Work it out", None), ("Day first: 31/12", "dmy"), ("Month first: 12/31", "mdy")]
@@ -32,17 +34,19 @@ class TableImportDialog(Dialog):
         self,
         parent: QWidget,
         tasks: Tasks,
-        path: Path,
+        name: str,
+        opener: Opener,
         chosen: Chosen,
         *,
+        mappings: Sequence[Remembered] = (),
         labels_only: bool = False,
         for_testing: bool = False,
     ) -> None:
         super().__init__(parent, "Import labels" if labels_only else "Import reports", "Import")
-        self._tasks, self._path, self._chosen, self._labels_only = tasks, path, chosen, labels_only
+        self._tasks, self._opener, self._chosen = tasks, opener, chosen
+        self._labels_only = labels_only
         self._said = TableOptions()  # by the user; the rest is inferred again after each change
-        self._found: tuple[Table, Layout] | None = None
-        self._table: Table | None = None
+        self._found: TablePreview | None = None
 
         self.sheet = Choice("Sheet", lambda: self._start_over(sheet=self.sheet.value))
         self.header_row = QSpinBox()
@@ -58,10 +62,14 @@ class TableImportDialog(Dialog):
         self.label_column = self._choice("Label column", "label_column")
         self.purpose = Choice("What the labels are for", options=_PURPOSES)
         self.purpose.show_value(for_testing)
-        self.text_columns = QListWidget()
-        self.text_columns.setProperty("look", "field")
-        self.text_columns.setAccessibleName("Text columns")
-        self.text_columns.itemChanged.connect(self._take_text_columns)
+        self.text_columns = TickList(
+            "Text columns", lambda: self._change(text_columns=self.text_columns.ticked)
+        )
+        self.rule_column = Choice("Column that leaves rows out", self._take_rule_column)
+        self.rule_values = TickList(
+            "Values to leave out", lambda: self._change(leave_out_values=self.rule_values.ticked)
+        )
+        self.rule_values.setMaximumHeight(84)
 
         self._form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -74,23 +82,35 @@ class TableImportDialog(Dialog):
             "Date order": self.date_order,
             "Label": self.label_column,
             "Labels are": self.purpose,
+            "Leave out by": self.rule_column,
+            "Where it is": self.rule_values,
         }
         for caption, field in fields.items():
             self._form.addRow(caption, field)
-        for field in (self.text_columns, self.date_column, self.date_order):
+        for field in (self.text_columns, self.date_column, self.date_order, self.rule_column):
             self._form.setRowVisible(field, not labels_only)
         self._form.setRowVisible(self.sheet, False)
+        self._form.setRowVisible(self.rule_values, False)
         form = holding(self._form)
-        form.setFixedWidth(330)
+        form.setFixedWidth(345)
 
         self.preview = CellTable("Preview")
         self.preview.when_empty = "Reading the file…"
         self.question = Notice()
         preview = card(self.preview, margin=6)
         middle = row(form, preview, gap=18, grow=preview)
-        self.lay_out(ElidedLabel(path.name, "title"), self.question, middle, grow=middle)
-        self.resize(1060, 560)
-        self._look()
+        self.recalled = ElidedLabel(look="muted")
+        self.forget = button("Work the columns out afresh", self._forget, "link")
+        self.forget.hide()
+        self.suggestion = Notice(button("Leave them out", self._take_suggestion, "link"))
+        top = row(title := ElidedLabel(name, "title"), self.forget, grow=title)
+        self.lay_out(top, self.recalled, self.question, self.suggestion, middle, grow=middle)
+        self.recalled.hide()
+        self.resize(1060, 600)
+        if labels_only:
+            self._look()
+        else:
+            self._start(partial(first_look, opener, mappings))
 
     def _choice(self, name: str, option: str) -> Choice:
         choice: Choice = Choice(name, lambda: self._change(**{option: choice.value}))
@@ -98,29 +118,35 @@ class TableImportDialog(Dialog):
 
     def _start_over(self, **options: Any) -> None:
         """Another sheet or header has other columns, so earlier choices no longer apply."""
-        if options["sheet"] != self._said.sheet:
-            self._table = None
         self._said = TableOptions(**options)
+        self.recalled.hide()
+        self.forget.hide()
         self._look()
+
+    def _forget(self) -> None:
+        self._start_over(sheet=self._said.sheet)
 
     def _change(self, **options: Any) -> None:
         self._said = replace(self._said, **options)
         self._look()
 
-    def _take_text_columns(self) -> None:
-        items = [self.text_columns.item(at) for at in range(self.text_columns.count())]
-        ticked = [item for item in items if item.checkState() == Qt.CheckState.Checked]
-        self._change(text_columns=tuple(item.text() for item in ticked))
+    def _take_rule_column(self) -> None:
+        column = self.rule_column.value
+        values = self._found.choices.get(column, ()) if self._found else ()
+        cancelled = tuple(filter(means_cancelled, values))
+        self._change(leave_out_column=column, leave_out_values=cancelled)
+
+    def _take_suggestion(self) -> None:
+        if self._found:
+            self.rule_column.show_value(self._found.cancelled[0])
+            self._take_rule_column()
 
     def _look(self) -> None:
+        known = self._found.table if self._found else None
+        self._start(partial(look_again, self._opener, known, self._said, self._labels_only))
+
+    def _start(self, work: Callable[..., TablePreview]) -> None:
         self.go_ahead.setEnabled(False)
-        path, known, said = self._path, self._table, self._said
-        find = find_label_layout if self._labels_only else find_layout
-
-        def work(progress: Any) -> tuple[Table, Layout]:
-            table = known or read_table(path, said.sheet, progress)
-            return table, find(table, said)
-
         self._tasks.start(Lane.VIEW, work, self._show, self._show_failure, topic=_TOPIC)
 
     def _show_failure(self, error: UserError | Cancelled) -> None:
@@ -128,9 +154,15 @@ class TableImportDialog(Dialog):
         self.preview.when_empty = "Nothing to show."
         self.preview.viewport().update()
 
-    def _show(self, found: tuple[Table, Layout]) -> None:
-        table, layout = self._found = found
-        options, self._table = layout.options, table
+    def _show(self, found: TablePreview) -> None:
+        self._found, table, layout = found, found.table, found.layout
+        options = layout.options
+        if found.recalled:
+            self._said = found.recalled.options
+            self.purpose.show_value(found.recalled.labels_for_testing)
+            self.recalled.setText(f"The columns are set as for “{found.recalled.file_name}”.")
+            self.recalled.show()
+            self.forget.show()
         self._form.setRowVisible(self.sheet, len(table.sheet_names) > 1)
         self.sheet.offer((name, name) for name in table.sheet_names)
         self.sheet.show_value(table.sheet)
@@ -147,7 +179,10 @@ class TableImportDialog(Dialog):
         self.date_order.show_value(options.date_order)
         self.date_order.setEnabled(bool(options.date_column))
         self.purpose.setEnabled(bool(options.label_column))
-        self._show_text_columns(layout)
+        self.text_columns.offer(
+            ((name, name) for name in layout.columns), options.text_columns or ()
+        )
+        self._show_rule(found)
 
         roles = dict.fromkeys(options.text_columns or (), "Text")
         roles |= {options.id_column or "": "Id", options.date_column or "": "Date"}
@@ -157,38 +192,44 @@ class TableImportDialog(Dialog):
             for name in layout.columns
         ]
         self.preview.when_empty = "There are no rows under this header."
-        cell = partial(_cell, table, layout, set(roles))
+        cell = partial(_cell, found, set(roles))
         self.preview.fill([Cell("Row", right=True), *headers], len(layout.data_rows), cell)
         self.question.say(str(layout.question or ""))
-        self.go_ahead.setText(f"Import {counted(len(layout.data_rows), 'row')}")
+        rows = counted(len(layout.data_rows) - len(found.unwanted), "row")
+        rest = f", leave out {len(found.unwanted):,}" if found.unwanted else ""
+        self.go_ahead.setText(f"Import {rows}{rest}")
         self.go_ahead.setEnabled(bool(layout.data_rows) and layout.question is None)
 
-    def _show_text_columns(self, layout: Layout) -> None:
-        ticks = self.text_columns
-        with QSignalBlocker(ticks):
-            if tuple(ticks.item(at).text() for at in range(ticks.count())) != layout.columns:
-                ticks.clear()
-                for name in layout.columns:
-                    QListWidgetItem(name, ticks)
-            for at, name in enumerate(layout.columns):
-                is_text = name in (layout.options.text_columns or ())
-                ticks.item(at).setCheckState(
-                    Qt.CheckState.Checked if is_text else Qt.CheckState.Unchecked
-                )
+    def _show_rule(self, found: TablePreview) -> None:
+        options = found.layout.options
+        self.rule_column.offer([("Keep every row", ""), *((name, name) for name in found.choices)])
+        self.rule_column.show_value(options.leave_out_column)
+        self._form.setRowVisible(self.rule_values, bool(options.leave_out_column))
+        # A remembered value stays on offer in a month that has no such row.
+        counts = dict.fromkeys(options.leave_out_values, 0)
+        counts |= found.choices.get(options.leave_out_column, {})
+        values = sorted(counts, key=lambda value: (not means_cancelled(value), value))
+        captions = ((f"{value or '(empty)'} ({counts[value]:,})", value) for value in values)
+        self.rule_values.offer(captions, options.leave_out_values)
+        column, rows = found.cancelled
+        is_worth_saying = rows and not options.leave_out_column
+        text = f"“{column}” marks {counted(rows, 'row')} as cancelled."
+        self.suggestion.say(text if is_worth_saying else "")
 
     def done(self, result: int) -> None:
         self._tasks.drop(_TOPIC)
         if result and self._found:
-            table, layout = self._found
-            self._chosen(table, layout.options, self.purpose.value)
-        self._found = self._table = None
+            self._chosen(self._found.table, self._found.layout.options, self.purpose.value)
+        self._found = None
         super().done(result)
 
 
-def _cell(table: Table, layout: Layout, used: set[str], place: int, column: int) -> Cell:
-    index = layout.data_rows[place]
+def _cell(found: TablePreview, used: set[str], place: int, column: int) -> Cell:
+    index = found.layout.data_rows[place]
+    is_unwanted = index in found.unwanted
     if column == 0:
-        return Cell(str(index + 1), right=True, muted=True)
-    cells = table.rows[index]
+        text = f"✕ {index + 1}" if is_unwanted else str(index + 1)
+        return Cell(text, right=True, muted=True, heat=-0.4 * is_unwanted)
+    cells = found.table.rows[index]
     text = cells[column - 1] if column <= len(cells) else ""
-    return Cell(text, muted=layout.columns[column - 1] not in used)
+    return Cell(text, muted=is_unwanted or found.layout.columns[column - 1] not in used)

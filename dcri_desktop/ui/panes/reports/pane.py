@@ -3,13 +3,17 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 
 from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.project import SUFFIX
 from dcri_desktop.services.results import Ints, Results, Standing
 from dcri_desktop.services.search import FIXED_COLUMNS, ReportQuery, Selection, find_reports
+from dcri_desktop.ui.dialogs.files import dropped_paths
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.panes.pane import Pane, Step
+from dcri_desktop.ui.panes.reports.filters import MoreFilters
 from dcri_desktop.ui.panes.reports.label_button import LabelButton
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
@@ -18,6 +22,7 @@ from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import (
     Choice,
     ElidedLabel,
+    MenuButton,
     Notice,
     button,
     card,
@@ -50,6 +55,9 @@ class ReportsPane(Pane):
         self.search = self.search_box = search_box("Search the reports", self._find)
         self.class_filter = Choice("Class", self._find)
         self.standing_filter = Choice("Status", self._find, _STANDINGS)
+        self.more_filters = MoreFilters(session, self._find)
+        self.other_imports = MenuButton("Add", self._offer_imports)
+        self.setAcceptDrops(True)
         self.selection_notice = Notice(
             button("Show all", partial(self.reveal, ReportQuery()), "link")
         )
@@ -67,7 +75,11 @@ class ReportsPane(Pane):
         self.table.opened.connect(self.set_class.showMenu)
 
         filters = row(
-            self.search_box, self.class_filter, self.standing_filter, grow=self.search_box
+            self.search_box,
+            self.class_filter,
+            self.standing_filter,
+            self.more_filters,
+            grow=self.search_box,
         )
         table = card(self.table, margin=6)
         reader = card(row(self.standing, self.set_class, grow=self.standing), self.reader)
@@ -75,15 +87,36 @@ class ReportsPane(Pane):
         self.lay_out(
             side_by_side("reports", (left, 690), (reader, 370)),
             button("Export…", flows.export_results),
+            self.other_imports,
             button("Import reports…", flows.import_reports, "primary"),
         )
+
+    def _offer_imports(self) -> None:
+        menu = self.other_imports.menu()
+        menu.addAction("A folder of documents…", self.flows.import_report_folder)
+        menu.addAction("Pasted or typed text…", self.flows.paste_reports)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if (paths := dropped_paths(event)) and paths[0].suffix.lower() != SUFFIX:
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.flows.take_dropped(dropped_paths(event), as_reports=True)
+        event.acceptProposedAction()
 
     def empty_state(self) -> Step | None:
         return None if self.session.state.reports else self.step_to_suggestions()
 
     def refresh(self) -> None:
         classes = self.session.state.classes
-        self.class_filter.offer([("All classes", None), *((c.name, c.id) for c in classes)])
+        groups = sorted({c.group for c in classes if c.group})
+        self.class_filter.offer(
+            [
+                ("All classes", (None, "")),
+                *((f"Group: {group}", (None, group)) for group in groups),
+                *((c.name, (c.id, "")) for c in classes),
+            ]
+        )
         self._find()
 
     def reveal(self, item: object) -> None:
@@ -91,7 +124,8 @@ class ReportsPane(Pane):
             item = ReportQuery(selection=item)
         if isinstance(item, ReportQuery):
             self._selection = item.selection
-            self.class_filter.show_value(item.class_id)
+            self.class_filter.show_value((item.class_id, item.group))
+            self.more_filters.show_query(item)
             self.standing_filter.show_value(item.standings)
             self.search_box.setText(item.search)
             self._find()
@@ -101,15 +135,20 @@ class ReportsPane(Pane):
         columns = len(FIXED_COLUMNS) + len(results.state.reports.field_names)
         if (self.table.sort_column or 0) >= columns:  # an undo took the column away
             self.table.sort_column = 0
+        class_id, group = self.class_filter.value or (None, "")
         query = ReportQuery(
             self.search_box.text(),
-            self.class_filter.value,
+            class_id,
             self.standing_filter.value,
             self._selection,
             self.table.sort_column or 0,
             self.table.descending,
+            group,
+            self.more_filters.columns,
+            self.more_filters.flaw,
         )
-        self.selection_notice.say(self._selection.caption if self._selection else "")
+        captions = [self._selection.caption if self._selection else "", self.more_filters.caption]
+        self.selection_notice.say(" · ".join(filter(None, captions)))
         work = partial(find_reports, results, query)
         self.session.tasks.start(Lane.VIEW, work, partial(self._show, results), topic="reports")
 

@@ -1,0 +1,85 @@
+"""A reference's versions: what a new one inherits, and how two of them differ."""
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from typing import Literal, NamedTuple
+
+from dcri_desktop.domain.records import Reference
+from dcri_desktop.domain.state import ProjectState
+from dcri_desktop.text.sections import Section, sections, with_subsections
+
+_CONTEXT = 12  # unchanged words on each side of a change
+_MOST_WORDS_COMPARED = 5000  # difflib is quadratic
+
+Mark = Literal["same", "removed", "added"]
+
+
+class Difference(NamedTuple):
+    title: str
+    kind: Literal["New", "Removed", "Changed"]
+    pieces: list[tuple[Mark, str]]
+
+
+def earlier_versions(state: ProjectState, reference: Reference) -> list[Reference]:
+    """The latest first."""
+    earlier = {old.id: old for old in state.earlier_references}
+    found = [reference]
+    while old := earlier.pop(found[-1].replaces, None):
+        found.append(old)
+    return found[1:]
+
+
+def inherited_switches(old: Reference, text: str, *, is_shared: bool) -> tuple[int, ...]:
+    """The sections of a new version that are off, as their counterparts were.
+
+    A new section follows the one above it. One at the top is on, unless classes share the document.
+    """
+    parts, was_off = sections(text), set(old.left_out)
+    before = {new: was for was, new in _pairs(sections(old.text), parts) if was is not None}
+    off: set[int] = set()
+    for number in range(len(parts)):
+        if number in before:
+            switch = off.update if before[number] in was_off else off.difference_update
+            switch(with_subsections(parts, number))
+        elif is_shared and not any(number in with_subsections(parts, n) for n in range(number)):
+            off.update(with_subsections(parts, number))
+    return tuple(sorted(off))
+
+
+def differences(old_text: str, new_text: str) -> list[Difference]:
+    old, new = sections(old_text), sections(new_text)
+    found = []
+    for was, now in _pairs(old, new):
+        if now is None and was is not None:
+            found.append(Difference(old[was].title, "Removed", [("removed", old[was].body)]))
+        elif was is None and now is not None:
+            found.append(Difference(new[now].title, "New", [("added", new[now].body)]))
+        elif was is not None and now is not None:
+            before, after = old[was].body.split(), new[now].body.split()
+            if before != after:
+                found.append(Difference(new[now].title, "Changed", list(_pieces(before, after))))
+    return found
+
+
+def _pairs(
+    old: Sequence[Section], new: Sequence[Section]
+) -> Iterator[tuple[int | None, int | None]]:
+    """Counterparts, by name since numbers shift. A section reworded in its place is still one."""
+    before, after = ([(s.name or s.text).casefold().strip() for s in parts] for parts in (old, new))
+    matcher = SequenceMatcher(None, before, after, autojunk=False)
+    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        yield from zip_longest(range(old_start, old_end), range(new_start, new_end))
+
+
+def _pieces(before: list[str], after: list[str]) -> Iterator[tuple[Mark, str]]:
+    is_long = max(len(before), len(after)) > _MOST_WORDS_COMPARED
+    matcher = SequenceMatcher(None, before, after, autojunk=is_long)
+    for group in matcher.get_grouped_opcodes(_CONTEXT):
+        if group[0][1]:
+            yield "same", "…"
+        for tag, old_start, old_end, new_start, new_end in group:
+            if old_end > old_start:
+                yield "same" if tag == "equal" else "removed", " ".join(before[old_start:old_end])
+            if tag != "equal" and new_end > new_start:
+                yield "added", " ".join(after[new_start:new_end])

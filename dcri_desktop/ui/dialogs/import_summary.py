@@ -1,0 +1,79 @@
+"""What became of each row or file of an import."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.flaws import Flaw
+from dcri_desktop.services.import_account import Fate, Imported, Line
+from dcri_desktop.ui.dialogs.messages import Dialog
+from dcri_desktop.ui.tables.cells import Cell
+from dcri_desktop.ui.tables.views import CellList, CellTable
+from dcri_desktop.ui.widgets.basics import Notice, card, column, label, row, shortened
+
+
+def deserves_a_look(imported: Imported, lines: dict[str, list[Line]]) -> bool:
+    """Where every row is simply new, the status bar says all there is to say."""
+    return set(lines) != {Fate.NEW} or bool(imported.account.remarks)
+
+
+class ImportSummary(Dialog):
+    def __init__(self, parent: QWidget, imported: Imported, lines: dict[str, list[Line]]) -> None:
+        super().__init__(parent, "Import summary", "Done")
+        self._batch, self._lines = imported.account.batch, list(lines.items())
+        for other in self.buttons.buttons():
+            other.setVisible(other is self.go_ahead)
+        self.kinds = CellList("Results")
+        self.kinds.moved.connect(self._show_kind)
+        cells = [
+            Cell(kind, badge=f"{len(found):,}", bold=isinstance(kind, Fate))
+            for kind, found in self._lines
+        ]
+        self.kinds.fill(cells, 0)
+        self.table = CellTable("Rows")
+        self.table.selection_changed.connect(self._show_reason)
+        self.reason = label(wrap=True)
+        self.reason.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        self._hint = label(look="small", wrap=True)
+        remarks = Notice()
+        remarks.say(" ".join(imported.account.remarks))
+
+        total = sum(len(found) for kind, found in self._lines if isinstance(kind, Fate))
+        title = f"{counted(total, self._batch.unit)} in “{shortened(self._batch.source.name, 70)}”"
+        kinds, table = card(self.kinds, margin=6), card(self.table, margin=6)
+        kinds.setFixedWidth(220)
+        right = column(table, self.reason, gap=8, grow=table)
+        middle = row(kinds, right, grow=right)
+        self.lay_out(label(title, "title", wrap=True), remarks, middle, self._hint, grow=middle)
+        self.resize(980, 540)
+        self._show_kind()
+
+    def _show_kind(self) -> None:
+        kind, lines = self._lines[self.kinds.row]
+        first = Cell("File") if self._batch.files else Cell("Row", right=True)
+        self.table.fill(
+            [first, Cell("Id"), Cell("Reason")], len(lines), partial(self._cell, lines), [2]
+        )
+        self.table.select_rows([0])
+        self._show_reason()
+        unit = self._batch.unit
+        self._hint.setText(
+            f"These were imported. To find them later, choose Filter, {kind} in Reports."
+            if isinstance(kind, Flaw)
+            else f"The figures in bold add up to all {unit}s. Undo takes the whole import back."
+        )
+
+    def _show_reason(self) -> None:
+        """In full, since the table has one line for it."""
+        lines, chosen = self._lines[self.kinds.row][1], self.table.selected_rows()
+        is_one = bool(chosen) and chosen[0] < len(lines)
+        self.reason.setText(shortened(lines[chosen[0]].reason, 330) if is_one else "")
+
+    def _cell(self, lines: list[Line], place: int, column: int) -> Cell:
+        line = lines[place]
+        if column:
+            return Cell((line.key, line.reason)[column - 1])
+        if self._batch.files:
+            return Cell(self._batch.files[line.row - 1].name)
+        return Cell(str(line.row), right=True, muted=True)

@@ -1,0 +1,105 @@
+"""How two versions of a reference differ, and its earlier versions."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QTextCharFormat
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from dcri_desktop.domain.records import Reference
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.versions import Difference, differences, earlier_versions
+from dcri_desktop.ui.dialogs.messages import Dialog
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.tasks import Lane
+from dcri_desktop.ui.theme import colours, tinted
+from dcri_desktop.ui.widgets.basics import Choice, card, label, shortened
+from dcri_desktop.ui.widgets.fields import text_field
+from dcri_desktop.ui.widgets.prose import Prose
+from dcri_desktop.ui.widgets.report_reader import readable_date
+
+_TOPIC = "versions"
+_MOST_CHARACTERS = 60_000
+
+
+def identity_in_words(reference: Reference) -> str:
+    version = reference.version and f"version {reference.version}"
+    effective = reference.effective and f"effective {readable_date(reference.effective)}"
+    return " · ".join(filter(None, (reference.number, version, effective)))
+
+
+class DifferencesPage(Prose):
+    def show_changes(self, changes: Sequence[tuple[str, Sequence[Difference]]]) -> None:
+        """Removed words are struck out and new ones underlined, so colour is never alone."""
+        self.start_over()
+        for name, found in changes:
+            number = counted(len(found), "section")
+            told = f"differences in {number}" if found else "the text is the same"
+            self.paragraph(f"{name}: {told}", "muted", space=16)
+            for difference in found:
+                if self.document().characterCount() > _MOST_CHARACTERS:
+                    self.paragraph("The other differences are too many to show.", "muted")
+                    break
+                self._write(difference)
+        self.verticalScrollBar().setValue(0)
+
+    def _write(self, difference: Difference) -> None:
+        self.paragraph(difference.title, "heading", space=10)
+        self.add(f"  {difference.kind.lower()}", "small")
+        self.paragraph(space=2)
+        theme = colours()
+        for mark, words in difference.pieces:
+            style = QTextCharFormat()
+            style.setFontStrikeOut(mark == "removed")
+            style.setFontUnderline(mark == "added")
+            if mark != "same":
+                style.setBackground(tinted(theme.accent if mark == "added" else theme.against, 0.2))
+            self._cursor.insertText(" ".join(shortened(words, 4000).split()), style)
+            self.add(" ")
+
+
+def differences_card(changes: Sequence[tuple[str, Sequence[Difference]]]) -> QWidget:
+    page = DifferencesPage("Differences")
+    page.show_changes(changes)
+    frame = card(page, margin=10)
+    frame.setFixedHeight(240)
+    return frame
+
+
+class HistoryDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, reference: Reference) -> None:
+        super().__init__(parent, "Earlier versions", "Done")
+        self._session = session
+        self._versions = [reference, *earlier_versions(session.state, reference)]
+        for other in self.buttons.buttons():
+            other.setVisible(other is self.go_ahead)
+        options = [(self._caption(at), at) for at in range(1, len(self._versions))]
+        self.version = Choice("Version", self._show_version, options)
+        self.changes = DifferencesPage("Differences")
+        self.text = text_field("Text", "", lambda: None)
+        self.text.setReadOnly(True)
+        self.text.setProperty("look", "")
+        tabs = QTabWidget(documentMode=True)
+        tabs.tabBar().setDrawBase(False)
+        tabs.addTab(card(self.changes), "What the next version changed")
+        tabs.addTab(card(self.text), "Its text")
+        self.lay_out(label(reference.name, "title", wrap=True), self.version, tabs, grow=tabs)
+        self.resize(860, 580)
+        self.finished.connect(lambda: session.tasks.drop(_TOPIC))
+        self._show_version()
+
+    def _caption(self, at: int) -> str:
+        old, successor = self._versions[at], self._versions[at - 1]
+        # A record's id starts with the number of the entry that made it.
+        entry = self._session.state.trail.entry(int(successor.id.partition(".")[0]))
+        name = identity_in_words(old) or old.name
+        return f"{name} · replaced on {readable_date(entry.at)} by {entry.user}"
+
+    def _show_version(self) -> None:
+        old, new = self._versions[self.version.value], self._versions[self.version.value - 1]
+        self.text.setPlainText(old.text)
+        self._session.tasks.start(
+            Lane.VIEW,
+            lambda _: [(identity_in_words(new) or new.name, differences(old.text, new.text))],
+            self.changes.show_changes,
+            topic=_TOPIC,
+        )

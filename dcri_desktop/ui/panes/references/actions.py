@@ -1,0 +1,179 @@
+"""What the user can do with a class and with its documents."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QFormLayout, QMenu, QWidget
+
+from dcri_desktop.domain.records import Reference, ReportClass
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services import classes, curation, regrouping
+from dcri_desktop.services.advice import Advice
+from dcri_desktop.services.class_scope import is_retired
+from dcri_desktop.services.references import remove_reference
+from dcri_desktop.ui.dialogs.messages import Dialog, ask_text, confirm
+from dcri_desktop.ui.dialogs.reference_flows import ReferenceFlows
+from dcri_desktop.ui.dialogs.versions import HistoryDialog
+from dcri_desktop.ui.panes.references.class_dialogs import MergeDialog, ScopeDialog, SplitDialog
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.widgets.basics import label
+from dcri_desktop.ui.widgets.fields import DateField, line_field, text_field
+
+
+class Actions:
+    def __init__(self, parent: QWidget, session: Session, flows: ReferenceFlows) -> None:
+        self._parent, self._session, self._flows = parent, session, flows
+
+    def offer_for_class(self, menu: QMenu, chosen: ReportClass, advice: Advice | None) -> None:
+        parent, session, propose = self._parent, self._session, self._flows.change
+        is_in_use = not is_retired(chosen)
+        _add(menu, "Add documents…", partial(self.add_documents, chosen))
+        _add(menu, "Write notes…", partial(self.write_notes, chosen))
+        menu.addSeparator()
+        _add(menu, "Rename…", partial(self._rename, chosen))
+        _add(
+            menu,
+            "Group and limit…",
+            lambda: ScopeDialog(parent, session, chosen, propose).open(),
+            is_in_use,
+        )
+        _add(menu, "Merge into…", partial(self.merge, chosen), len(session.state.classes) > 1)
+        _add(
+            menu,
+            "Split…",
+            lambda: SplitDialog(parent, session, chosen, advice, propose).open(),
+            is_in_use,
+        )
+        menu.addSeparator()
+        _add(menu, "Retire…" if is_in_use else "Reinstate…", partial(self._retire, chosen))
+        _add(menu, "Remove…", partial(self._remove_class, chosen))
+
+    def offer_for_document(self, menu: QMenu, owner: ReportClass, reference: Reference) -> None:
+        if reference.name == curation.NOTES:
+            _add(menu, "Edit the notes…", partial(self.write_notes, owner, notes=reference))
+        else:
+            _add(menu, "Add a new version…", partial(self._flows.add_version, reference))
+            _add(menu, "Number, version and date…", partial(self.edit_identity, reference))
+            _add(menu, "Share between classes…", partial(self._flows.share, reference))
+        _add(
+            menu,
+            "Earlier versions…",
+            partial(self.show_history, reference),
+            bool(reference.replaces),
+        )
+        menu.addSeparator()
+        _add(menu, "Remove from this class…", partial(self._remove_document, owner, reference))
+
+    def new_class(self) -> None:
+        def add(name: str) -> None:
+            self._session.do(lambda project, _: classes.add_class(project, name))
+
+        ask_text(self._parent, "New class", "Name of the class, such as a process step:", add)
+
+    def add_documents(self, chosen: ReportClass) -> None:
+        self._flows.add_documents(chosen.name)
+
+    def merge(self, chosen: ReportClass, into: str = "") -> None:
+        MergeDialog(self._parent, self._session, chosen, self._flows.change, into).open()
+
+    def show_history(self, reference: Reference) -> None:
+        HistoryDialog(self._parent, self._session, reference).open()
+
+    def switch(self, reference: Reference, number: int, *, on: bool) -> None:
+        title = curation.sections(reference.text)[number].title
+        self._flows.change(
+            f"{'Switch on' if on else 'Leave out'} “{title}”",
+            lambda project, _: curation.switch_section(project, reference.id, number, on=on),
+        )
+
+    def write_notes(
+        self, owner: ReportClass, more: str = "", notes: Reference | None = None
+    ) -> None:
+        """`more` is offered at the end of what the notes already say."""
+        notes = notes or curation.notes_of(self._session.state, owner.id)
+        dialog = Dialog(self._parent, "Notes", "Save the notes")
+
+        def follow() -> None:
+            dialog.go_ahead.setEnabled(bool(field.toPlainText().strip()))
+
+        def save() -> None:
+            text, replaces = field.toPlainText(), notes.id if notes else ""
+            self._flows.change(
+                f"Notes for “{owner.name}”",
+                lambda project, _: curation.write_notes(project, owner.id, text, replaces),
+            )
+
+        field = text_field("Notes", f"{notes.text if notes else ''}\n\n{more}".strip(), follow)
+        field.moveCursor(field.textCursor().MoveOperation.End)
+        hint = (
+            "Say what belongs in this class, in the words that reports use. It counts like an SOP."
+        )
+        title = label(f"Notes for “{owner.name}”", "title", wrap=True)
+        dialog.lay_out(title, label(hint, "muted", wrap=True), field, grow=field)
+        dialog.resize(640, 400)
+        dialog.accepted.connect(save)
+        follow()
+        dialog.open()
+
+    def edit_identity(self, reference: Reference) -> None:
+        def save() -> None:
+            identity = curation.Identity(number.text(), version.text(), effective.iso or "")
+            self._session.do(
+                lambda project, _: curation.set_identity(project, reference.id, identity)
+            )
+
+        dialog = Dialog(self._parent, "Number, version and date", "Save")
+        number = line_field("Number", reference.number, "Such as SOP-230")
+        version = line_field("Version", reference.version)
+        effective: DateField = DateField(
+            "Effective from",
+            reference.effective,
+            lambda: dialog.go_ahead.setEnabled(effective.iso is not None),
+        )
+        form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        for field in (number, version, effective):
+            form.addRow(field.accessibleName(), field)
+        dialog.lay_out(label(reference.name, "heading", wrap=True), form)
+        dialog.setMinimumWidth(420)
+        dialog.accepted.connect(save)
+        dialog.open()
+
+    def _rename(self, old: ReportClass) -> None:
+        def rename(name: str) -> None:
+            self._session.do(lambda project, _: classes.rename_class(project, old.id, name))
+
+        prompt = "Its labels and references stay."
+        ask_text(self._parent, "Rename the class", prompt, rename, old.name)
+
+    def _retire(self, chosen: ReportClass) -> None:
+        retired = not is_retired(chosen)
+        title = f"Retire “{chosen.name}”: it keeps its labels, but is no longer suggested"
+        self._flows.change(
+            title if retired else f"Reinstate “{chosen.name}”",
+            lambda project, _: regrouping.set_retired(project, chosen.id, retired=retired),
+        )
+
+    def _remove_class(self, removed: ReportClass) -> None:
+        results = self._session.results
+        labels = int(results.confirmed_members[:, results.class_ids.index(removed.id)].sum())
+        loss = (
+            f" Its {counted(labels, 'confirmed report')} will return to Review. To keep their "
+            "labels, retire or merge the class instead."
+        )
+        confirm(
+            self._parent,
+            f"Remove “{removed.name}” with its references, terms and test labels?"
+            f"{loss if labels else ''} Undo brings all back.",
+            "Remove class",
+            lambda: self._session.do(lambda project, _: classes.remove_class(project, removed.id)),
+        )
+
+    def _remove_document(self, owner: ReportClass, reference: Reference) -> None:
+        self._flows.change(
+            f"Remove “{reference.name}” from “{owner.name}”",
+            lambda project, _: remove_reference(project, reference.id),
+        )
+
+
+def _add(menu: QMenu, text: str, act: Callable[[], object], enabled: bool = True) -> None:
+    menu.addAction(text, lambda: act()).setEnabled(enabled)

@@ -1,0 +1,195 @@
+"""Dialogs that merge, split, group and limit a class. Each ends in a preview of what would move."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
+
+from dcri_desktop.domain.records import ReportClass
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services import regrouping
+from dcri_desktop.services.advice import Advice
+from dcri_desktop.services.class_scope import is_retired
+from dcri_desktop.services.curation import sections, sections_in_use
+from dcri_desktop.services.preview import Command
+from dcri_desktop.ui.dialogs.messages import Dialog
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.widgets.basics import STRETCH, Choice, button, column, label, row
+from dcri_desktop.ui.widgets.column_values import TOPIC, ColumnValues
+from dcri_desktop.ui.widgets.fields import line_field
+from dcri_desktop.ui.widgets.ticks import TickList
+
+Propose = Callable[[str, Command], None]
+"""Takes a change's title and its command."""
+
+
+class MergeDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, session: Session, old: ReportClass, propose: Propose, into: str = ""
+    ) -> None:
+        super().__init__(parent, "Merge classes", "Merge…")
+        others = [(c.name, c.id) for c in session.state.classes if c.id != old.id]
+        self.into = Choice("Class to merge into", options=others)
+        self.into.show_value(into)
+        remark = "Its references, confirmed labels, test labels and terms all pass to that class."
+        prompt = label(f"Merge “{old.name}” into:", "heading", wrap=True)
+        self.lay_out(prompt, self.into, label(remark, "muted", wrap=True))
+        self.setMinimumWidth(460)
+
+        def merge() -> None:
+            into_id = self.into.value
+            propose(
+                f"Merge “{old.name}” into “{self.into.currentText()}”",
+                lambda project, _: regrouping.merge_classes(project, old.id, into_id),
+            )
+
+        self.accepted.connect(merge)
+
+
+class SplitDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        old: ReportClass,
+        advice: Advice | None,
+        propose: Propose,
+    ) -> None:
+        super().__init__(parent, "Split a class", "Split…")
+        self._state, self._old, self._advice, self._propose = session.state, old, advice, propose
+        state, references = session.state, session.state.references_of(old.id)
+        self.name = line_field("Name of the new class", prompt="Name of the new class")
+        self.name.textChanged.connect(self._follow)
+        self.sections = TickList("Sections", self._follow)
+        self.sections.offer(
+            (
+                sections(r.text)[number].title + (f" · {r.name}" if references[1:] else ""),
+                (r.id, number),
+            )
+            for r in references
+            for number in sections_in_use(r)
+        )
+        self._confirmed, tested = (
+            {key for key, given in labels.items() if old.id in (given.class_ids or ())}
+            for labels in (state.labels, state.test_labels)
+        )
+        reports = (state.reports[state.reports.row_of[k]] for k in sorted(self._confirmed | tested))
+        self.reports = TickList("Labelled reports", self._follow)
+        self.reports.offer(
+            (f"{r.key}{' (test label)' * (r.key not in self._confirmed)}  {r.title}", r.key)
+            for r in reports
+        )
+        self.terms = TickList("Terms")
+        taught = [edit for edit in state.term_edits if edit.class_id == old.id]
+        self.terms.offer((edit.name or ", ".join(edit.words), edit.id) for edit in taught)
+        self.terms.setMaximumHeight(110)
+        self.closest = button("Tick the closest confirmed reports", self._tick_closest, "link")
+        self.outlook = label(look="muted", wrap=True)
+
+        left = column(label("Sections that move", "heading"), self.sections, gap=6)
+        if taught:
+            left.addWidget(label("Terms that move", "heading"))
+            left.addWidget(self.terms)
+        heading = row(label("Labelled reports that move", "heading"), STRETCH, self.closest)
+        lists = row(left, right := column(heading, self.reports, gap=6), grow=right)
+        self.sections.setMinimumWidth(360)
+        title = label(f"Split a new class from “{old.name}”", "title", wrap=True)
+        self.lay_out(title, self.name, lists, self.outlook, grow=lists)
+        self.resize(960, 560)
+        self.accepted.connect(self._split)
+        self._follow()
+
+    def _follow(self) -> None:
+        moving, all_of_them = len(self.reports.ticked), self.reports.count()
+        self.outlook.setText(
+            f"No label is lost: {moving:,} of {counted(all_of_them, 'labelled report')} move, "
+            f"and the rest stay in “{self._old.name}”. Suggestions are worked out again."
+        )
+        self.closest.setEnabled(bool(self._advice and self.sections.ticked and self._confirmed))
+        self.go_ahead.setEnabled(
+            bool(self.name.text().strip() and (self.sections.ticked or moving))
+        )
+
+    def _tick_closest(self) -> None:
+        """Never a test label: one chosen by word overlap would flatter the model."""
+        assert self._advice
+        reports, closest = self._advice.results.state.reports, self._advice.closest_rows
+        keys = {reports[row].key for part in self.sections.ticked for row in closest.get(part, ())}
+        keys = (keys & self._confirmed) - set(self._state.test_labels)
+        self.reports.tick_only(keys.union(self.reports.ticked))
+        self._follow()
+
+    def _split(self) -> None:
+        moving: dict[str, list[int]] = {}
+        for reference_id, number in self.sections.ticked:
+            moving.setdefault(reference_id, []).append(number)
+        old, keys = self._old, set(self.reports.ticked)
+        split = regrouping.Split(self.name.text().strip(), moving, keys, self.terms.ticked)
+        self._propose(
+            f"Split “{split.name}” from “{old.name}”",
+            lambda project, _: regrouping.split_class(project, old.id, split),
+        )
+
+
+class ScopeDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, session: Session, chosen: ReportClass, propose: Propose
+    ) -> None:
+        super().__init__(parent, "Group and limit", "OK")
+        self._session, self._chosen, self._propose = session, chosen, propose
+        state = session.state
+        self._members: Mapping[str, list[ReportClass]] = {
+            c.group: [o for o in state.classes if o.group == c.group and not is_retired(o)]
+            for c in state.classes
+            if c.group
+        }
+        self.group = QComboBox(editable=True)
+        self.group.setAccessibleName("Group")
+        self.group.addItems(["", *sorted(self._members)])
+        self.group.setCurrentText(chosen.group)
+        if typing := self.group.lineEdit():
+            typing.setPlaceholderText("None. Type a name, such as the equipment")
+        self.group.currentTextChanged.connect(self._take_group)
+        limited = {c.limit_column for c in state.classes if c.limit_column and not is_retired(c)}
+        names = dict.fromkeys([*state.reports.field_names, *sorted(limited)])
+        options = [("Any report", ""), *((f"Reports by their {name}", name) for name in names)]
+        self.column = Choice("Limit", lambda: self._show_limit(self.column.value, ()), options)
+        self.values = ColumnValues(session, self._follow)
+        self.whole_group = QCheckBox("Give every class of the group this limit")
+        form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form.addRow("Group", self.group)
+        form.addRow("Suggest it for", self.column)
+        form.addRow("Only where it is", self.values)
+        form.addRow("", self.whole_group)
+        self.lay_out(label(chosen.name, "title", wrap=True), form, grow=form)
+        self.resize(540, 480)
+        self._show_limit(chosen.limit_column, chosen.limit_values)
+        self.finished.connect(lambda: session.tasks.drop(TOPIC))
+        self.accepted.connect(self._apply)
+
+    def _take_group(self, name: str) -> None:
+        """A class that joins a limited group starts with the group's limit."""
+        limits = {(c.limit_column, c.limit_values) for c in self._members.get(name, ())}
+        if len(limits) == 1 and not self.column.value:
+            self._show_limit(*limits.pop())
+        self._follow()
+
+    def _show_limit(self, name: str, values: tuple[str, ...]) -> None:
+        self.column.show_value(name)
+        self.values.show_column(name, values)
+        self._follow()
+
+    def _follow(self) -> None:
+        self.whole_group.setEnabled(bool(self.group.currentText().strip()))
+        self.go_ahead.setEnabled(bool(self.values.chosen) or not self.column.value)
+
+    def _apply(self) -> None:
+        chosen, group = self._chosen, self.group.currentText()
+        limit, for_all = (self.column.value, self.values.chosen), self.whole_group.isChecked()
+        command: Command = lambda project, _: regrouping.set_scope(  # noqa: E731
+            project, chosen.id, group, limit, for_whole_group=for_all
+        )
+        if for_all or limit != (chosen.limit_column, chosen.limit_values):
+            self._propose(f"Change the limit of “{chosen.name}”", command)
+        else:
+            self._session.do(command)  # a group alone moves no report

@@ -1,0 +1,176 @@
+"""A reference's text by section, each with its switch."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+
+from PySide6.QtGui import QTextCursor
+
+from dcri_desktop.domain.records import Reference
+from dcri_desktop.domain.state import ProjectState
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.advice import Advice
+from dcri_desktop.services.curation import NOTES, Section, sections
+from dcri_desktop.services.search import Selection
+from dcri_desktop.services.versions import earlier_versions
+from dcri_desktop.ui.dialogs.versions import identity_in_words
+from dcri_desktop.ui.panes.references.actions import Actions
+from dcri_desktop.ui.panes.references.ruled_page import RuledPage
+from dcri_desktop.ui.widgets.basics import shortened
+
+_OPENING, _OPENING_WHEN_OFF = 420, 110  # characters of a section, until the user asks for more
+_MOST_CHARACTERS = 200_000
+_SECTIONS_AT_ONCE = 60
+_FOLD_FROM = 4  # sections in a row that are off
+
+
+class DocumentPage(RuledPage):
+    def __init__(self, actions: Actions, show_reports: Callable[[Selection], None]) -> None:
+        super().__init__("Reference text")
+        self._actions, self._show_reports = actions, show_reports
+        self._state = ProjectState()
+        self._advice: Advice | None = None
+        self._reference: Reference | None = None
+        self._opened: set[int] = set()  # sections shown in full
+        self._unfolded: set[int] = set()  # first sections of runs that are off
+        self._window = range(_SECTIONS_AT_ONCE)  # places among the rows
+
+    def show_reference(
+        self, state: ProjectState, reference: Reference | None, advice: Advice | None
+    ) -> None:
+        is_same = reference and self._reference and reference.id == self._reference.id
+        self._state, self._reference, self._advice = state, reference, advice
+        if not is_same:
+            self._opened, self._unfolded, self._window = set(), set(), range(_SECTIONS_AT_ONCE)
+        self._write(keep_place=bool(is_same))
+
+    def point_at(self, words: str) -> None:
+        """Opens the section that has these words, and selects the first of them."""
+        parts = sections(self._reference.text) if self._reference else ()
+        for number, part in enumerate(parts):
+            if words in " ".join(part.text.split()):
+                self._opened.add(number)
+                self._unfolded.update(range(number + 1))
+                place = [row[0] for row in self._rows()].index(number)
+                self._turn_to(place - place % _SECTIONS_AT_ONCE)
+                self.moveCursor(QTextCursor.MoveOperation.Start)
+                self.find(" ".join(words.split()[:6]))
+                return
+
+    def _rows(self) -> list[list[int]]:
+        """A section each, but a long run of sections that are off is folded into one."""
+        assert self._reference
+        off, rows = set(self._reference.left_out), []
+        for is_off, group in groupby(range(len(sections(self._reference.text))), off.__contains__):
+            run = list(group)
+            is_folded = is_off and len(run) >= _FOLD_FROM and run[0] not in self._unfolded
+            rows += [run] if is_folded else [[number] for number in run]
+        return rows
+
+    def _write(self, *, keep_place: bool = True) -> None:
+        place, reference = self.verticalScrollBar().value(), self._reference
+        self.start_over()
+        if reference is None:
+            self.paragraph(
+                "Drop this class's SOP here, as a PDF, Word or text file. Until it has a reference "
+                "or a confirmed report, no report is suggested for it.",
+                "muted",
+            )
+            return
+        self._cursor.beginEditBlock()
+        self._write_identity(reference)
+        rows = self._rows()
+        if self._window.start:
+            self._write_turn("Earlier sections", self._window.start - _SECTIONS_AT_ONCE)
+        for run in rows[self._window.start : self._window.stop]:
+            if len(run) > 1:
+                self._write_folded(reference, run)
+            else:
+                self._write_section(reference, run[0], sections(reference.text)[run[0]])
+        if len(rows) > self._window.stop:
+            self._write_turn("Later sections", self._window.stop)
+        self._cursor.endEditBlock()
+        if keep_place and place:
+            self.document().size()  # lays the page out, or there is nowhere to scroll to yet
+        self.verticalScrollBar().setValue(place if keep_place else 0)
+
+    def _write_identity(self, reference: Reference) -> None:
+        self.paragraph(look="muted")
+        if reference.name == NOTES:
+            owner = next(c for c in self._state.classes if c.id == reference.class_id)
+            self.add(
+                "Edit the notes", link=partial(self._actions.write_notes, owner, "", reference)
+            )
+        else:
+            identity = identity_in_words(reference)
+            self.add(f"{identity} · " if identity else "", "muted")
+            edit = partial(self._actions.edit_identity, reference)
+            self.add("Edit" if identity else "Add its number, version and date", link=edit)
+        if earlier := earlier_versions(self._state, reference):
+            self.add(" · ", "muted")
+            history = partial(self._actions.show_history, reference)
+            self.add(counted(len(earlier), "earlier version"), link=history)
+
+    def _write_section(self, reference: Reference, number: int, part: Section) -> None:
+        is_on = number not in reference.left_out
+        switch = partial(self._actions.switch, reference, number, on=not is_on)
+        self.start_row()
+        self.add("☑ " if is_on else "☐ ", "heading", link=switch)
+        title = part.title if part.heading or part.name else "Text without a heading"
+        self.add_plain_link(title, "heading" if is_on else "muted", switch)
+        self.move_right()
+        if not is_on:
+            self.add(self._why_off(reference, [number]), "small")
+        elif self._advice and len(
+            rows := self._advice.closest_rows.get((reference.id, number), ())
+        ):
+            caption = f"Reports of this class that are closest to “{part.title}”"
+            show = partial(self._show_closest, caption, (reference.id, number))
+            self.add(f"closest to {counted(len(rows), 'report')}", "small", link=show)
+        self.end_row()
+        is_open = number in self._opened
+        length = _MOST_CHARACTERS if is_open else _OPENING if is_on else _OPENING_WHEN_OFF
+        body = shortened(part.body, length)
+        for at, line in enumerate(filter(str.strip, body.splitlines())):
+            self.paragraph(" ".join(line.split()), "" if is_on else "muted", space=4 if at else 0)
+        if body != part.body and not is_open:
+            self.add(" More", link=partial(self._open, self._opened, number))
+
+    def _write_folded(self, reference: Reference, run: list[int]) -> None:
+        self.start_row()
+        self.add(f"{counted(len(run), 'section')} left out · ", "muted")
+        self.add("Show", link=partial(self._open, self._unfolded, run[0]))
+        self.move_right()
+        self.add(self._why_off(reference, run), "small")
+        self.end_row()
+
+    def _why_off(self, reference: Reference, numbers: list[int]) -> str:
+        users = [
+            self._state.class_names[other.class_id]
+            for other in self._state.references
+            if other.sha256 == reference.sha256 and set(numbers).difference(other.left_out)
+        ]
+        if len(users) > 1:
+            return f"in {counted(len(users), 'other class')}"
+        if users:
+            return f"in “{shortened(users[0], 24)}”"
+        if len(numbers) > 1:
+            return ""
+        template = self._advice.template.get(reference.text, {}) if self._advice else {}
+        return ": ".join(filter(None, ("left out", template.get(numbers[0]))))
+
+    def _write_turn(self, text: str, start: int) -> None:
+        self.paragraph(space=12)
+        self.add(text, link=partial(self._turn_to, start))
+
+    def _turn_to(self, start: int) -> None:
+        self._window = range(start, start + _SECTIONS_AT_ONCE)
+        self._write(keep_place=False)
+
+    def _open(self, opened: set[int], number: int) -> None:
+        opened.add(number)
+        self._write()
+
+    def _show_closest(self, caption: str, section: tuple[str, int]) -> None:
+        if advice := self._advice:
+            self._show_reports(Selection.of(caption, advice.results, advice.closest_rows[section]))
