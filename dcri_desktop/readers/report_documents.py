@@ -16,6 +16,7 @@ from dcri_desktop.domain.imports import (
 from dcri_desktop.domain.progress import Progress, part_of, unwatched
 from dcri_desktop.readers.documents import read_document
 from dcri_desktop.readers.folders import find_files
+from dcri_desktop.readers.tables import TABLE_SUFFIXES
 
 
 def read_report_documents(paths: Sequence[Path], progress: Progress = unwatched) -> ReportBatch:
@@ -34,6 +35,8 @@ def read_report_documents(paths: Sequence[Path], progress: Progress = unwatched)
     notes: list[RowProblem] = []
     for number, (place, path) in enumerate(found, 1):
         try:
+            if path.suffix.lower() in TABLE_SUFFIXES:
+                raise UserError(f"{path.name} is a table. Import it on its own.")
             document = read_document(path, part_of(progress, "Reading", number - 1, len(found)))
             if not document.text:
                 raise UserError(f"{path.name} has no text. Check that it is the right file.")

@@ -20,7 +20,8 @@ _TORN_SHARE = 0.2  # of a class's reports
 _DOUBTFUL = 0.5
 _OWN_WORD = 0.8  # the share of a word's reports that must be the class's
 _WORD_SHARE = 0.03  # of the class's reports
-_MOST_WORDS, _MOST_SECTIONS = 8, 2
+_FEWEST_WORDS, _MOST_WORDS = 3, 8  # one or two turn up by chance
+_MOST_SECTIONS = 2
 
 
 class TooLittleText(NamedTuple):
@@ -103,7 +104,8 @@ def _overlap(results: Results, near: Closeness, rivals: Ints, place: int) -> Ite
 
 
 def _misleading(results: Results, near: Closeness, place: int) -> Iterator[Misleading]:
-    for at in np.flatnonzero(near.owners == place).tolist():
+    own = np.flatnonzero(near.owners == place).tolist()
+    for at in own if len(own) > 1 else ():  # a class cannot do without its only section
         rows = near.rows[near.closest == at]
         wrong = rows[~results.members[rows, place] & (results.labels[rows] >= 0)]
         if len(wrong) >= max(_FEWEST_REPORTS, len(near.rows) / 200) and 2 * len(wrong) > len(rows):
@@ -120,5 +122,6 @@ def _missing_words(results: Results, near: Closeness, place: int) -> Iterator[Mi
     is_missing = is_own & (uses >= max(_FEWEST_REPORTS, _WORD_SHARE * own.sum()))
     is_missing[near.class_terms[[place]].indices] = False
     columns = sorted(np.flatnonzero(is_missing).tolist(), key=lambda column: -uses[column])
-    if words := [counts.words[column] for column in columns if counts.terms[column].isalpha()]:
+    words = [counts.words[column] for column in columns if counts.terms[column].isalpha()]
+    if len(words) >= _FEWEST_WORDS:
         yield MissingWords(tuple(words[:_MOST_WORDS]))

@@ -150,7 +150,7 @@ def _changed_parts(old: Report, new: Report) -> Iterator[str]:
     if old.text != new.text:
         yield "text"
     if old.date != new.date:
-        yield f"date ({old.date} → {new.date})"
+        yield f"date ({old.date or 'none'} → {new.date or 'none'})"
     for name in {**old.fields, **new.fields}:
         if old.fields.get(name) != new.fields.get(name):
-            yield f"{name} ({old.fields.get(name, '')} → {new.fields.get(name, '')})"
+            yield f"{name} ({old.fields.get(name, 'empty')} → {new.fields.get(name, 'empty')})"

@@ -93,3 +93,8 @@ def test_long_document_can_be_cancelled_and_read_again(write_pdf):
         read_document(path, cancel_half_way)
     assert len(set(shares)) == 251
     assert len(paragraphs(path)) == 500
+
+
+def test_scanned_pages_among_readable_ones_are_named(write_pdf):
+    document = read_document(write_pdf([line("Wet it.", 400)], [PICTURE], [line("Dry it.", 300)]))
+    assert "1 scanned page with no text to read (2)" in document.notes[0]

@@ -2,6 +2,7 @@ import datetime
 import hashlib
 
 import pytest
+import xlsxwriter
 
 from dcri_desktop.domain.errors import Cancelled, UserError
 from dcri_desktop.readers import limits
@@ -220,3 +221,36 @@ def test_reading_can_be_cancelled_part_way(write, write_workbook):
     for path in write("1,some text\n" * 20_000), write_workbook(List={"A1": ROWS}):
         with pytest.raises(Cancelled):
             read_table(path, progress=cancel_late)
+
+
+def test_a_quote_that_a_later_cell_closes_swallows_nothing(batch_of):
+    batch = batch_of('id,text,lot\nD-1,"Seal torn,A\nD-2,Valve stuck,B\nD-10,Pipe of 5",C\n,x,D\n')
+    assert [(r.key, r.text, *r.fields) for r in batch.reports] == [
+        ("D-1", '"Seal torn', "A"),
+        ("D-2", "Valve stuck", "B"),
+        ("D-10", 'Pipe of 5"', "C"),
+    ]
+    assert ([note.row for note in batch.notes], batch.rejected[0].row) == ([2], 5)
+
+
+def test_lines_that_only_resemble_rows_stay_in_their_cell(batch_of):
+    batch = batch_of('id,text\nD-1,"Seal torn\nLater, it leaked"\n')
+    assert (batch.reports[0].text, batch.notes) == ("Seal torn\nLater, it leaked", [])
+    batch = batch_of('site,id,text,lot\nCork,1,"Torn,A\nBasel,2,Pipe of 5",B\n')
+    assert "unclosed quote" in batch.notes[0].reason
+
+
+def test_numbers_formatted_with_leading_zeros_keep_them(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "list.xlsx") as workbook:
+        sheet, padded = workbook.add_worksheet(), workbook.add_format({"num_format": "000000"})
+        sheet.write_row("B3", [412, "12", None], padded)
+        sheet.write_row("B4", [412, "text"])
+    assert read_table(tmp_path / "list.xlsx").rows[2][1] == "000412"
+    assert read_table(tmp_path / "list.xlsx").rows[3][1] == "412"
+
+
+def test_one_long_text_shown_in_very_many_cells_is_refused(write_workbook):
+    text = "Seal torn. " * 2900
+    assert len(read_table(write_workbook(Few={"A1": [[text]] * 50 + [["x"]] * 9000})).rows) == 9050
+    with pytest.raises(UserError, match="repeats long texts"):
+        read_table(write_workbook(Many={"A1": [[text] * 10] * 1000}))

@@ -1,7 +1,10 @@
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
+from support.driver import column_of
 from support.site import (
     write_csv,
+    write_sops,
 )
 
 
@@ -22,3 +25,58 @@ def test_the_preview_asks_about_ambiguous_dates_and_takes_corrections(user, proj
     user.settle()
     user.click("Import 1 row")
     assert user.state.reports[0][:3] == ("007", "Seal leaked\n\nWorn", "2026-02-01")
+
+
+def test_next_month_needs_no_choices_and_ends_in_a_summary(user, project, tmp_path):
+    header = ("Record ID", "Opened", "Title", "Status")
+    march = [header, ("D-1", "01/03/2026", "The seal of the pump leaked", "Open")]
+    march += [("D-2", "02/03/2026", "Raised in error", "Cancelled")]
+    user.open(project)
+    user.drop(user.window, [write_csv(tmp_path / "march.csv", march)])
+    user.choose(user.dialog.date_order, "Day first: 31/12")
+    user.click("Leave them out")
+    user.click("Import 1 row, leave out 1")
+    user.click("Done")
+
+    april = [*march, ("D-3", "01/04/2026", "TBD", "Open")]
+    user.drop(user.window, [write_csv(tmp_path / "april.csv", april)])
+    assert "set as for “march.csv”" in user.words()
+    user.click("Import 2 rows, leave out 1")
+    summary = user.dialog
+    kinds = ["Left out · 1", "New · 1", "Unchanged · 1", "Very little text · 1"]
+    assert column_of(summary.kinds, 0) == kinds
+    assert [column_of(summary.table, at)[0] for at in range(3)] == [
+        "3",
+        "D-2",
+        'Its Status is "Cancelled".',
+    ]
+    assert user.state.reports[1].date == "2026-04-01"
+
+
+def test_pasted_cells_are_previewed_and_a_typed_report_gets_its_id(user, project):
+    user.open(project)
+    QApplication.clipboard().setText("Id\tTitle\nD-1\tThe seal of the pump leaked\n")
+    user.menu("Paste reports")
+    user.click("Preview")
+    user.click("Import 1 row")
+    QApplication.clipboard().clear()
+    user.menu("Paste reports")
+    user.type("The filter failed its test")
+    user.dialog.key.setText("D-2")
+    user.dialog.date.setText("3/4/26")
+    assert not user.dialog.go_ahead.isEnabled()
+    user.dialog.date.setText("2026-04-03")
+    user.click("Import 1 report")
+    assert [report[:3] for report in user.state.reports] == [
+        ("D-1", "The seal of the pump leaked", ""),
+        ("D-2", "The filter failed its test", "2026-04-03"),
+    ]
+
+
+def test_a_folder_dropped_on_reports_gives_one_summary(user, project, tmp_path):
+    folder = write_sops(tmp_path)
+    (folder / "Broken.pdf").write_bytes(b"%PDF-1.4 no more")
+    user.open(project)
+    user.drop(user.go("Reports"), [folder])
+    assert (len(user.state.reports), user.state.classes) == (3, ())
+    assert "Broken.pdf is damaged" in user.words()

@@ -1,7 +1,15 @@
+import re
+
+import pytest
+from PySide6.QtCore import Qt
+
+from dcri_desktop.services.class_scope import reference_texts
+from support.driver import column_of
 from support.site import (
     SOPS,
     write_sops,
 )
+from support.ticking import tick
 
 
 def test_a_class_is_added_and_takes_a_dropped_document(at_site, tmp_path):
@@ -15,7 +23,8 @@ def test_a_class_is_added_and_takes_a_dropped_document(at_site, tmp_path):
     spot = pane.class_list.visualRect(pane.class_list.model().index(3, 0)).center()
     at_site.drop(pane.class_list.viewport(), [tmp_path / "cip.txt"], spot)
     assert [r.name for r in at_site.state.references_of(pane.current.id)] == ["cip.txt"]
-    assert (pane.current.name, pane.reader.toPlainText()) == ("Cleaning", "Rinse with caustic.")
+    assert pane.current.name == "Cleaning"
+    assert pane.reader.toPlainText().endswith("Rinse with caustic.")
 
 
 def test_files_that_were_left_out_are_named(user, project, tmp_path):
@@ -23,3 +32,116 @@ def test_files_that_were_left_out_are_named(user, project, tmp_path):
     user.drop(user.window, [write_sops(tmp_path, SOPS | {"Blank": ""})])
     assert len(user.state.classes) == 3
     assert "“Blank.txt” is empty" in user.words()
+
+
+@pytest.fixture
+def pane(user):
+    user.click("Try the example")
+    pane = user.go("References")
+    user.click_cell(pane.class_list, 1)
+    return pane
+
+
+def learned(user):
+    return "".join(reference_texts(user.state, user.pane.current.id))
+
+
+def test_a_section_is_switched_after_a_preview_and_leads_to_its_reports(user, pane):
+    assert "left out: same in every SOP" in user.words()
+    user.click_link(pane.reader, "6.5 Sterile welding")
+    assert "would change class" in user.words()
+    assert "TW-01" in learned(user)
+    user.click("Apply")
+    assert "TW-01" not in learned(user)
+    number = int(re.search(r"closest to (\d+)", user.words())[1])
+    user.click_link(pane.reader, "closest to")
+    assert user.pane.table.model().rowCount() == number
+
+
+def test_a_new_version_shows_its_differences_first_and_the_old_one_stays(user, pane, tmp_path):
+    old = pane.reference
+    revised = old.text.replace("Version 5.0,", "Version 6.0,").replace("45 minutes", "20 minutes")
+    (tmp_path / "new.txt").write_text(revised, encoding="utf-8")
+    user.drop(pane, [tmp_path / "new.txt"])
+    assert "within 45 20 minutes" in user.words()
+    assert pane.reference == old
+    user.click("Apply")
+    assert "SOP-220 · version 6.0 · effective 7 Oct 2024" in user.words()
+    user.click_link(pane.reader, "1 earlier version")
+    assert user.dialog.text.toPlainText() == old.text
+    user.click("Done")
+    user.click_link(pane.reader, "Edit")
+    user.press(Qt.Key.Key_End)
+    user.type("-A")
+    user.click("Save")
+    assert pane.reference.number == "SOP-220-A"
+
+
+def test_notes_follow_from_advice_and_count_as_a_reference(at_site):
+    pane = at_site.go("References")
+    at_site.click_link(pane.advice, "Write notes")
+    at_site.type("<b>Housing</b> soaked")
+    at_site.click("Save the notes")
+    at_site.click("Apply")
+    assert "<b>Housing</b> soaked" in pane.reader.toPlainText()
+    at_site.click_link(pane.reader, "Edit the notes")
+    at_site.type(" twice")
+    at_site.click("Save the notes")
+    at_site.click("Apply")
+    assert learned(at_site) == SOPS["Filters"] + "<b>Housing</b> soaked twice"
+
+
+def test_a_class_is_split_grouped_limited_retired_and_merged(user, pane):
+    user.pick(pane.class_menu, "Split")
+    user.type("Welding")
+    tick(user, user.dialog.sections, "6.5")
+    tick(user, user.dialog.reports, "DEV-0039")
+    user.click("Split")
+    user.click("Apply")
+    assert learned(user).startswith("6.5 Sterile welding")
+    assert user.state.label_text(user.state.test_labels["DEV-0039"].class_ids) == "Welding"
+
+    user.pick(pane.class_menu, "Group and limit")
+    user.type("Seed train")
+    user.choose(user.dialog.column, "Reports by their Suite")
+    tick(user, user.dialog.values.ticks, "A")
+    user.click("OK")
+    user.click("Apply")
+    assert "Seed train · Only where Suite is A" in user.words()
+    pane.class_list.step(-1)
+    assert pane.current.name == "Setup"
+    pane.class_list.step(1)
+
+    user.pick(pane.class_menu, "Retire")
+    user.click("Apply")
+    assert column_of(pane.class_list, 0)[-2] == "Retired"
+    user.pick(pane.class_menu, "Merge")
+    user.choose(user.dialog.into, "Inoculation")
+    user.click("Merge")
+    user.click("Apply")
+    user.click_cell(pane.class_list, 1)
+    assert (pane.documents.count(), "TW-01" in learned(user)) == (1, True)
+    assert len(user.state.test_labels) == 303
+
+
+def test_each_subpart_of_a_regulation_becomes_a_class(user, project, picks, shared):
+    user.open(project)
+    pane = user.go("References")
+    picks.append([shared / "files" / "21_cfr_part_211.pdf"])
+    user.pick(pane.add_menu, "One document")
+    user.click("Make a class of each part")
+    user.dialog.table.select_rows([3])
+    user.pick(user.dialog.give, "No class")
+    user.click("Share between 10 classes")
+    user.click_cell(pane.class_list, 2)
+    assert pane.current.name == "Equipment"
+    assert re.findall(r"(?m)^§ 211\.(\d+)", learned(user)) == ["63", "65", "67", "68", "72"]
+
+
+def test_a_taxonomy_is_saved_and_starts_another_project(at_site, picks, tmp_path):
+    picks += [[tmp_path / "site.dcritax"], [tmp_path / "next"], [tmp_path / "site.dcritax"]]
+    at_site.menu("Save the taxonomy")
+    at_site.menu("New project")
+    at_site.menu("Add a taxonomy")
+    assert [r.text for r in at_site.state.references] == list(SOPS.values())
+    assert not at_site.state.reports

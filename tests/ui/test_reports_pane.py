@@ -1,7 +1,11 @@
+from dcri_desktop.ui.widgets.ticks import TickList
 from support.driver import column_of
 from support.site import (
     confirmed,
+    import_file,
+    write_csv,
 )
+from support.ticking import tick
 
 
 def test_reports_are_searched_filtered_sorted_and_labelled(at_site):
@@ -20,3 +24,28 @@ def test_reports_are_searched_filtered_sorted_and_labelled(at_site):
     at_site.choose(pane.class_filter, "All classes")
     at_site.choose(pane.standing_filter, "Confirmed")
     assert column_of(pane.table, 0) == ["F-3", "F-2"]
+
+
+def test_reports_are_filtered_by_their_columns_and_flaws(user, project, tmp_path):
+    rows = [
+        ("id", "text", "Suite"),
+        ("1", "The seal of the pump leaked", "A"),
+        ("2", "A valve on the skid stuck", "B"),
+        ("3", "TBD", ""),
+        ("4", "A valve on the  skid STUCK", "a"),
+        ("5", "The seal of the pump leaked", "B"),
+    ]
+    import_file(project, write_csv(tmp_path / "a.csv", rows))
+    user.open(project)
+    pane = user.go("Reports")
+    user.pick(pane.more_filters, "Very little text")
+    assert column_of(pane.table, 0) == ["3"]
+    user.pick(pane.more_filters, "Duplicate text")
+    assert column_of(pane.table, 0) == ["1", "5", "2", "4"]
+    user.pick(pane.more_filters, "Suite")
+    tick(user, user.dialog.findChild(TickList), "A (2)")
+    user.click("Filter")
+    assert column_of(pane.table, 0) == ["1", "4"]
+    assert "Suite is A · Duplicate text" in user.words()
+    user.click("Show all")
+    assert len(column_of(pane.table, 0)) == 5

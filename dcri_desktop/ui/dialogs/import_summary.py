@@ -72,8 +72,8 @@ class ImportSummary(Dialog):
 
     def _cell(self, lines: list[Line], place: int, column: int) -> Cell:
         line = lines[place]
-        if column:
-            return Cell((line.key, line.reason)[column - 1])
         if self._batch.files:
-            return Cell(self._batch.files[line.row - 1].name)
-        return Cell(str(line.row), right=True, muted=True)
+            file = self._batch.files[line.row - 1].name
+            reason = line.reason.replace(f"{file.rpartition('/')[2]} ", "It ", 1)
+            return Cell((file, line.key, reason)[column])
+        return Cell((str(line.row), line.key, line.reason)[column], right=not column)

@@ -107,6 +107,7 @@ class TableImportDialog(Dialog):
         self.lay_out(top, self.recalled, self.question, self.suggestion, middle, grow=middle)
         self.recalled.hide()
         self.resize(1060, 600)
+        self.preview.setFocus()
         if labels_only:
             self._look()
         else:

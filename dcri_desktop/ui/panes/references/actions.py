@@ -30,7 +30,6 @@ class Actions:
         _add(menu, "Add documents…", partial(self.add_documents, chosen))
         _add(menu, "Write notes…", partial(self.write_notes, chosen))
         menu.addSeparator()
-        _add(menu, "Rename…", partial(self._rename, chosen))
         _add(
             menu,
             "Group and limit…",
@@ -138,7 +137,7 @@ class Actions:
         dialog.accepted.connect(save)
         dialog.open()
 
-    def _rename(self, old: ReportClass) -> None:
+    def rename(self, old: ReportClass) -> None:
         def rename(name: str) -> None:
             self._session.do(lambda project, _: classes.rename_class(project, old.id, name))
 

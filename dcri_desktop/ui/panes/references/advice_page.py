@@ -41,7 +41,6 @@ class AdvicePage(RuledPage):
             for hint in advice.hints[chosen.id]:
                 with self.box():
                     self._write_hint(advice.results, chosen, hint)
-            self.paragraph(look="small")
         if advice and advice.sample:
             self.paragraph(f"Counted in an even sample of {advice.sample:,} reports.", "small")
         self._write_typical(results, chosen)

@@ -85,7 +85,8 @@ class SplitDialog(Dialog):
         self.closest = button("Tick the closest confirmed reports", self._tick_closest, "link")
         self.outlook = label(look="muted", wrap=True)
 
-        left = column(label("Sections that move", "heading"), self.sections, gap=6)
+        left = column(caption := label("Sections that move", "heading"), self.sections, gap=6)
+        caption.setMinimumHeight(self.closest.sizeHint().height())
         if taught:
             left.addWidget(label("Terms that move", "heading"))
             left.addWidget(self.terms)

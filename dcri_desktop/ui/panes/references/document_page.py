@@ -114,9 +114,15 @@ class DocumentPage(RuledPage):
     def _write_section(self, reference: Reference, number: int, part: Section) -> None:
         is_on = number not in reference.left_out
         switch = partial(self._actions.switch, reference, number, on=not is_on)
-        self.start_row()
+        self.start_row(34 if is_on else 44)
         self.add("☑ " if is_on else "☐ ", "heading", link=switch)
-        title = part.title if part.heading or part.name else "Text without a heading"
+        title = (
+            part.title
+            if part.heading or part.name
+            else f"Passage {number + 1}"
+            if number
+            else "Opening"
+        )
         self.add_plain_link(title, "heading" if is_on else "muted", switch)
         self.move_right()
         if not is_on:
@@ -130,11 +136,12 @@ class DocumentPage(RuledPage):
         self.end_row()
         is_open = number in self._opened
         length = _MOST_CHARACTERS if is_open else _OPENING if is_on else _OPENING_WHEN_OFF
-        body = shortened(part.body, length)
+        body = part.body if len(part.body) <= length else part.body[:length].rsplit(maxsplit=1)[0]
         for at, line in enumerate(filter(str.strip, body.splitlines())):
             self.paragraph(" ".join(line.split()), "" if is_on else "muted", space=4 if at else 0)
         if body != part.body and not is_open:
-            self.add(" More", link=partial(self._open, self._opened, number))
+            self.add("… ", "muted")
+            self.add("More", link=partial(self._open, self._opened, number))
 
     def _write_folded(self, reference: Reference, run: list[int]) -> None:
         self.start_row()

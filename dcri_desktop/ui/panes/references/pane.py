@@ -52,8 +52,9 @@ class ReferencesPane(Pane):
         self.add_menu = MenuButton("Add", self._offer_additions)
         self.reader = DocumentPage(self._actions, partial(go, Place.REPORTS))
         self.advice = AdvicePage(self._actions, go)
+        rename = button("Rename…", lambda: self._actions.rename(self.current), "link")
         document = card(
-            row(self.name, self.class_menu, grow=self.name),
+            row(self.name, rename, self.class_menu, gap=8, grow=self.name),
             self.scope,
             row(self.documents, self.document_menu, gap=8, grow=self.documents),
             self.reader,

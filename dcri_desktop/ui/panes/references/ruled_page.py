@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import Qt
 from PySide6.QtGui import (
     QColor,
+    QTextBlockFormat,
     QTextCursor,
     QTextFrameFormat,
     QTextLength,
@@ -28,15 +29,17 @@ class RuledPage(Prose):
         style.setForeground(QColor(colours().muted if look == "muted" else colours().text))
         written.setCharFormat(style)
 
-    def start_row(self) -> None:
-        """Two cells under a rule: a heading, and a remark at the right edge."""
+    def start_row(self, remark: int = 42) -> None:
+        """Two cells under a rule: a heading, and a remark in that percentage of the width."""
         frame, rule = QTextTableFormat(), QTextTableCellFormat()
         frame.setBorder(0)
         frame.setCellSpacing(0)
         frame.setTopMargin(9)
         share = QTextLength.Type.PercentageLength
         frame.setWidth(QTextLength(share, 100))
-        frame.setColumnWidthConstraints([QTextLength(share, 58), QTextLength(share, 42)])
+        frame.setColumnWidthConstraints(
+            [QTextLength(share, 100 - remark), QTextLength(share, remark)]
+        )
         rule.setTopBorder(1)
         rule.setTopBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
         rule.setTopBorderBrush(QColor(colours().border))
@@ -47,7 +50,7 @@ class RuledPage(Prose):
             table.cellAt(0, at).setFormat(rule)
 
     def move_right(self) -> None:
-        self._cursor.movePosition(QTextCursor.MoveOperation.NextCell)
+        self._cursor.movePosition(QTextCursor.MoveOperation.NextBlock)
         block = self._cursor.blockFormat()
         block.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._cursor.setBlockFormat(block)
@@ -70,3 +73,7 @@ class RuledPage(Prose):
         self._is_fresh = True
         yield
         self.end_row()
+        gap = self._cursor.blockFormat()  # Qt keeps an empty paragraph after every frame
+        gap.setLineHeight(0, QTextBlockFormat.LineHeightTypes.FixedHeight.value)
+        self._cursor.setBlockFormat(gap)
+        self._is_fresh = False

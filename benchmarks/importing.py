@@ -1,0 +1,98 @@
+"""Times importing against the bare libraries, within one run.
+
+uv run python benchmarks/importing.py WORKBOOK.xlsx TABLE.csv
+"""
+
+import csv
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+from python_calamine import CalamineWorkbook
+
+from dcri_desktop.domain.settings import Settings
+from dcri_desktop.services.project import Actor, Project
+from dcri_desktop.services.reading import read_table
+from dcri_desktop.ui.dialogs.table_import import TableImportDialog
+from dcri_desktop.ui.main_window import MainWindow
+from dcri_desktop.ui.navigation import Place
+from dcri_desktop.ui.preferences import Preferences
+from dcri_desktop.ui.tasks import collect_garbage_here
+
+RUNS = 5
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def beats_until_idle(window: MainWindow) -> list[float]:
+    """The times at which the event loop got a turn."""
+    loop, beats = QEventLoop(), []
+    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+    timer.timeout.connect(lambda: window.tasks.pending or loop.quit())
+    timer.start()
+    loop.exec()
+    return beats
+
+
+def import_in_window(workbook: Path, folder: Path) -> tuple[float, float]:
+    """Seconds from choosing the file to its summary, and the event loop's longest stall."""
+    actor = Actor("benchmark")
+    Project.create(folder / "new.dcri", actor, Settings()).close()
+    window = MainWindow(Preferences(folder), actor)
+    collect_garbage_here(window)
+    window.show()
+    window.open_project(folder / "new.dcri")
+    beats_until_idle(window)
+    window.workspace.go(Place.REPORTS)
+    beats = [time.perf_counter()]
+    window.workspace.flows.preview_reports(workbook)
+    beats += beats_until_idle(window)
+    window.findChild(TableImportDialog).go_ahead.click()
+    beats += beats_until_idle(window)
+    if not window.workspace.session.state.reports:
+        sys.exit("The workbook needs a choice in the preview. Use another.")
+    window.close()
+    return beats[-1] - beats[0], max(later - earlier for earlier, later in pairwise(beats))
+
+
+def read_with_calamine(workbook: Path) -> object:
+    book = CalamineWorkbook.from_path(workbook)
+    return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+
+
+def read_with_csv(table: Path) -> object:
+    with table.open(encoding="utf-8", newline="") as file:
+        return list(csv.reader(file))
+
+
+def main(workbook: Path, table: Path) -> None:
+    runs = []
+    for _ in range(RUNS):
+        with tempfile.TemporaryDirectory() as folder:
+            whole, stall = import_in_window(workbook, Path(folder))
+        calamine = seconds(lambda: read_with_calamine(workbook))
+        ratio = seconds(lambda: read_table(table)) / seconds(lambda: read_with_csv(table))
+        runs.append((whole, calamine, whole / (2 * calamine + 1), stall, ratio))
+    whole, calamine, share, stall, ratio = map(median, zip(*runs, strict=True))
+    print(f"Window {whole:.2f} s, calamine {calamine:.2f} s: {share:.2f} of twice that plus 1 s")
+    print(f"Longest stall {1000 * stall:.0f} ms, at worst {1000 * max(r[3] for r in runs):.0f} ms")
+    print(f"CSV: {ratio:.2f} times csv.reader")
+
+
+if __name__ == "__main__":
+    application = QApplication([])
+    main(*map(Path, sys.argv[1:3]))
