@@ -85,7 +85,8 @@ def main(workbook: Path, table: Path) -> None:
         with tempfile.TemporaryDirectory() as folder:
             whole, stall = import_in_window(workbook, Path(folder))
         calamine = seconds(lambda: read_with_calamine(workbook))
-        ratio = seconds(lambda: read_table(table)) / seconds(lambda: read_with_csv(table))
+        ours = min(seconds(lambda: read_table(table)) for _ in range(3))
+        ratio = ours / min(seconds(lambda: read_with_csv(table)) for _ in range(3))
         runs.append((whole, calamine, whole / (2 * calamine + 1), stall, ratio))
     whole, calamine, share, stall, ratio = map(median, zip(*runs, strict=True))
     print(f"Window {whole:.2f} s, calamine {calamine:.2f} s: {share:.2f} of twice that plus 1 s")
@@ -95,4 +96,5 @@ def main(workbook: Path, table: Path) -> None:
 
 if __name__ == "__main__":
     application = QApplication([])
+    sys.setswitchinterval(0.0005)  # as the program does
     main(*map(Path, sys.argv[1:3]))

@@ -98,6 +98,7 @@ def import_reports(
             *problems,
             *map(batch.worded, (*batch.merged, *(row for row, _ in batch.left_out))),
             *(f"{key}: changed {parts}" for key, parts in changed.items()),
+            *(f"{key} read before: {_one_line(state, key)}" for key in reworded),
             *directory.details(),
             *label_lines,
             *(f"{line} (test label)" for line in test_lines),
@@ -106,6 +107,10 @@ def import_reports(
         changes = project.commit(Action.IMPORT, summary, details, revision, None, progress).changes
     account = Account(batch, project.state.reports, new, changed, tuple(remarks))
     return Imported(changes, summary, problems, account=account)
+
+
+def _one_line(state: ProjectState, key: str) -> str:
+    return " ".join(state.reports[state.reports.row_of[key]].text.split())
 
 
 def _withdrawn(state: ProjectState, batch: ReportBatch) -> list[Report]:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from dcri_desktop.domain.records import Reference
 from dcri_desktop.domain.state import ProjectState
+from dcri_desktop.domain.trail import Entry
 from dcri_desktop.text.sections import Section, sections, with_subsections
 
 _CONTEXT = 12  # unchanged words on each side of a change
@@ -28,6 +29,12 @@ def earlier_versions(state: ProjectState, reference: Reference) -> list[Referenc
     while old := earlier.pop(found[-1].replaces, None):
         found.append(old)
     return found[1:]
+
+
+def replacing_entry(state: ProjectState, old: Reference) -> Entry:
+    """A record's id starts with its entry. Classes that took the successor later have it too."""
+    successors = [r for r in (*state.references, *state.earlier_references) if r.replaces == old.id]
+    return state.trail.entry(min(int(r.id.partition(".")[0]) for r in successors))
 
 
 def inherited_switches(old: Reference, text: str, *, is_shared: bool) -> tuple[int, ...]:

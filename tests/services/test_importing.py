@@ -39,6 +39,7 @@ def test_next_months_export_updates_by_id_and_reopens_reworded_reports(site, tmp
     )
     assert any(problem.startswith("Row 6") for problem in outcome.problems)
     assert confirmed(site.state) == {"F-2": "Filters"}
+    assert f"F-1 read before: {REPORTS['F-1']}" in site.state.trail.entries[-1].details
     site.undo()
     assert site.state.reports[0].text == REPORTS["F-1"]
     assert set(confirmed(site.state)) == {"F-1", "F-2"}

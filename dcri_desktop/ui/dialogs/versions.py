@@ -7,7 +7,12 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from dcri_desktop.domain.records import Reference
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.versions import Difference, differences, earlier_versions
+from dcri_desktop.services.versions import (
+    Difference,
+    differences,
+    earlier_versions,
+    replacing_entry,
+)
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
@@ -88,9 +93,8 @@ class HistoryDialog(Dialog):
         self._show_version()
 
     def _caption(self, at: int) -> str:
-        old, successor = self._versions[at], self._versions[at - 1]
-        # A record's id starts with the number of the entry that made it.
-        entry = self._session.state.trail.entry(int(successor.id.partition(".")[0]))
+        old = self._versions[at]
+        entry = replacing_entry(self._session.state, old)
         name = identity_in_words(old) or old.name
         return f"{name} · replaced on {readable_date(entry.at)} by {entry.user}"
 
