@@ -29,12 +29,13 @@ from dcri_desktop.ui.preferences import Preferences
 from dcri_desktop.ui.tasks import collect_garbage_here
 
 RUNS = 5
+CLOCKS = {"Elapsed": time.perf_counter, "Processor time": time.process_time}
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def beats_until_idle(window: MainWindow) -> list[float]:
@@ -48,8 +49,8 @@ def beats_until_idle(window: MainWindow) -> list[float]:
     return beats
 
 
-def import_in_window(workbook: Path, folder: Path) -> tuple[float, float]:
-    """Seconds from choosing the file to its summary, and the event loop's longest stall."""
+def import_in_window(workbook: Path, folder: Path) -> tuple[float, float, float]:
+    """From choosing the file to its summary: elapsed and processor time, and the longest stall."""
     actor = Actor("benchmark")
     Project.create(folder / "new.dcri", actor, Settings()).close()
     window = MainWindow(Preferences(folder), actor)
@@ -58,15 +59,16 @@ def import_in_window(workbook: Path, folder: Path) -> tuple[float, float]:
     window.open_project(folder / "new.dcri")
     beats_until_idle(window)
     window.workspace.go(Place.REPORTS)
-    beats = [time.perf_counter()]
+    beats, busy = [time.perf_counter()], time.process_time()
     window.workspace.flows.preview_reports(workbook)
     beats += beats_until_idle(window)
     window.findChild(TableImportDialog).go_ahead.click()
     beats += beats_until_idle(window)
+    busy = time.process_time() - busy
     if not window.workspace.session.state.reports:
         sys.exit("The workbook needs a choice in the preview. Use another.")
     window.close()
-    return beats[-1] - beats[0], max(later - earlier for earlier, later in pairwise(beats))
+    return beats[-1] - beats[0], busy, max(later - earlier for earlier, later in pairwise(beats))
 
 
 def read_with_calamine(workbook: Path) -> object:
@@ -83,14 +85,15 @@ def main(workbook: Path, table: Path) -> None:
     runs = []
     for _ in range(RUNS):
         with tempfile.TemporaryDirectory() as folder:
-            whole, stall = import_in_window(workbook, Path(folder))
-        calamine = seconds(lambda: read_with_calamine(workbook))
-        ours = min(seconds(lambda: read_table(table)) for _ in range(3))
-        ratio = ours / min(seconds(lambda: read_with_csv(table)) for _ in range(3))
-        runs.append((whole, calamine, whole / (2 * calamine + 1), stall, ratio))
-    whole, calamine, share, stall, ratio = map(median, zip(*runs, strict=True))
-    print(f"Window {whole:.2f} s, calamine {calamine:.2f} s: {share:.2f} of twice that plus 1 s")
-    print(f"Longest stall {1000 * stall:.0f} ms, at worst {1000 * max(r[3] for r in runs):.0f} ms")
+            elapsed, busy, stall = import_in_window(workbook, Path(folder))
+        bare = [seconds(lambda: read_with_calamine(workbook), clock) for clock in CLOCKS.values()]
+        ratio = seconds(lambda: read_table(table)) / seconds(lambda: read_with_csv(table))
+        runs.append((elapsed, busy, *bare, stall, ratio))
+    *times, stall, ratio = map(median, zip(*runs, strict=True))
+    for clock, ours, bare in zip(CLOCKS, times[:2], times[2:], strict=True):
+        share = ours / (2 * bare + 1)
+        print(f"{clock}: {ours:.2f} s, calamine {bare:.2f} s; {share:.2f} of twice that plus 1 s")
+    print(f"Longest stall {1000 * stall:.0f} ms, at worst {1000 * max(r[4] for r in runs):.0f} ms")
     print(f"CSV: {ratio:.2f} times csv.reader")
 
 

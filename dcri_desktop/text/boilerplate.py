@@ -10,6 +10,7 @@ _RUN = 4  # words in a row that are compared
 _FEWEST_RUNS = 5  # a shorter section can be the same by chance
 _SAME = 0.85  # the share of a section's runs that must be common
 _MOST_CLASSES = 0.8
+_ENOUGH_CLASSES = 4  # if they are half: some classes have documents from outside the site
 _NEARLY_ALL = 0.9
 
 
@@ -25,7 +26,7 @@ def boilerplate(texts_by_class: Sequence[Collection[str]]) -> dict[str, dict[int
         in_groups: Counter[int] = Counter()
         for group in groups:
             in_groups.update({r for text in group for runs in _runs(text) for r in runs & repeated})
-        needed = max(2, _MOST_CLASSES * len(groups))
+        needed = max(2, len(groups) / 2, min(_MOST_CLASSES * len(groups), _ENOUGH_CLASSES))
         common = {run for run, number in in_groups.items() if number >= needed}
     return {text: _found_in(text, common) for text in texts}
 
@@ -33,7 +34,7 @@ def boilerplate(texts_by_class: Sequence[Collection[str]]) -> dict[str, dict[int
 def _found_in(text: str, common: set[int]) -> dict[int, str]:
     parts = sections(text)
     same = {
-        number: "same in every SOP"
+        number: "same in other SOPs"
         for number, runs in enumerate(_runs(text) if common else ())
         if len(runs) >= _FEWEST_RUNS and len(runs & common) >= _SAME * len(runs)
     }

@@ -47,7 +47,7 @@ def learned(user):
 
 
 def test_a_section_is_switched_after_a_preview_and_leads_to_its_reports(user, pane):
-    assert "left out: same in every SOP" in user.words()
+    assert "left out: same in other SOPs" in user.words()
     user.click_link(pane.reader, "6.5 Sterile welding")
     assert "would change class" in user.words()
     assert "TW-01" in learned(user)

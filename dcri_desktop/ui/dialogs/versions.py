@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtGui import QTextCharFormat
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from dcri_desktop.domain.records import Reference
@@ -24,6 +25,7 @@ from dcri_desktop.ui.widgets.report_reader import readable_date
 
 _TOPIC = "versions"
 _MOST_CHARACTERS = 60_000
+_AT_ONCE = 30_000  # characters
 
 
 def identity_in_words(reference: Reference) -> str:
@@ -36,6 +38,7 @@ class DifferencesPage(Prose):
     def show_changes(self, changes: Sequence[tuple[str, Sequence[Difference]]]) -> None:
         """Removed words are struck out and new ones underlined, so colour is never alone."""
         self.start_over()
+        self._cursor.beginEditBlock()
         for name, found in changes:
             number = counted(len(found), "section")
             told = f"differences in {number}" if found else "the text is the same"
@@ -45,7 +48,8 @@ class DifferencesPage(Prose):
                     self.paragraph("The other differences are too many to show.", "muted")
                     break
                 self._write(difference)
-        self.verticalScrollBar().setValue(0)
+        self._cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
 
     def _write(self, difference: Difference) -> None:
         self.paragraph(difference.title, "heading", space=10)
@@ -82,6 +86,9 @@ class HistoryDialog(Dialog):
         self.changes = DifferencesPage("Differences")
         self.text = text_field("Text", "", lambda: None)
         self.text.setReadOnly(True)
+        self._unwritten = ""
+        self._writer = QTimer(self, singleShot=True, interval=0)
+        self._writer.timeout.connect(self._write_more)
         self.text.setProperty("look", "")
         tabs = QTabWidget(documentMode=True)
         tabs.tabBar().setDrawBase(False)
@@ -98,9 +105,23 @@ class HistoryDialog(Dialog):
         name = identity_in_words(old) or old.name
         return f"{name} · replaced on {readable_date(entry.at)} by {entry.user}"
 
+    def _write_more(self) -> None:
+        """A piece at a time, since a manual of 500 pages would hold up the window."""
+        end = QTextCursor(self.text.document())
+        end.movePosition(QTextCursor.MoveOperation.End)
+        is_first = self.text.document().isEmpty()
+        end.insertText(self._unwritten[:_AT_ONCE])
+        self._unwritten = self._unwritten[_AT_ONCE:]
+        if is_first:
+            self.text.moveCursor(QTextCursor.MoveOperation.Start)
+        if self._unwritten:
+            self._writer.start()
+
     def _show_version(self) -> None:
         old, new = self._versions[self.version.value], self._versions[self.version.value - 1]
-        self.text.setPlainText(old.text)
+        self.text.clear()
+        self._unwritten = old.text
+        self._write_more()
         self._session.tasks.start(
             Lane.VIEW,
             lambda _: [(identity_in_words(new) or new.name, differences(old.text, new.text))],

@@ -55,6 +55,8 @@ class DocumentPage(RuledPage):
                 self._turn_to(place - place % _SECTIONS_AT_ONCE)
                 self.moveCursor(QTextCursor.MoveOperation.Start)
                 self.find(" ".join(words.split()[:6]))
+                bar = self.verticalScrollBar()
+                bar.setValue(bar.value() + self.cursorRect().top() - self.height() // 4)
                 return
 
     def _rows(self) -> list[list[int]]:

@@ -43,6 +43,7 @@ class RuledPage(Prose):
         rule.setTopBorder(1)
         rule.setTopBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
         rule.setTopBorderBrush(QColor(colours().border))
+        rule.setLeftPadding(0)
         rule.setTopPadding(8)
         rule.setBottomPadding(2)
         table = self._cursor.insertTable(1, 2, frame)
