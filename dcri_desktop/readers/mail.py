@@ -40,7 +40,7 @@ def msg_text(name: str, content: bytes, progress: Progress) -> str:
 def sent_on(name: str, content: bytes) -> str:
     """The ISO day on which a readable message was sent. Empty for other documents."""
     sent = None
-    with suppress(ValueError, TypeError, OverflowError):
+    with suppress(UserError), files.damage_reported(name, "an e-mail"):
         if name.lower().endswith(".eml"):
             sent = email.utils.parsedate_to_datetime(email.message_from_bytes(content)["date"])
         elif name.lower().endswith(".msg"):

@@ -42,10 +42,10 @@ def read_report_documents(paths: Sequence[Path], progress: Progress = unwatched)
                 raise UserError(f"{path.name} has no text. Check that it is the right file.")
         except UserError as problem:
             files.append(Source(str(place), ""))
-            rejected.append(RowProblem(number, str(problem)))
+            rejected.append(RowProblem(number, _storable(str(problem))))
             continue
         files.append(Source(str(place), document.source.sha256))
-        notes += [RowProblem(number, note) for note in document.notes]
+        notes += [RowProblem(number, _storable(note)) for note in document.notes]
         key = str(place.with_suffix(""))
         if first := reports.get(key):
             texts = dict.fromkeys([first.text, document.text])
@@ -57,7 +57,7 @@ def read_report_documents(paths: Sequence[Path], progress: Progress = unwatched)
             first_rows.append(number)
     listing = "".join(f"{file.sha256}  {file.name}\n" for file in files)
     return ReportBatch(
-        Source(name, hashlib.sha256(listing.encode()).hexdigest()),
+        Source(_storable(name), hashlib.sha256(listing.encode()).hexdigest()),
         TableOptions(),
         ("Folder",),
         list(reports.values()),
@@ -73,6 +73,9 @@ def _named_files(paths: Sequence[Path]) -> Iterator[tuple[PurePosixPath, Path]]:
     for chosen in paths:
         root = chosen if len(paths) == 1 and chosen.is_dir() else chosen.parent
         for path in find_files(chosen):
-            # A name in another encoding reaches Python with surrogates, which cannot be stored.
-            name = path.relative_to(root).as_posix().encode(errors="replace").decode()
-            yield PurePosixPath(unicodedata.normalize("NFC", name)), path
+            yield PurePosixPath(_storable(path.relative_to(root).as_posix())), path
+
+
+def _storable(text: str) -> str:
+    """A file name in another encoding reaches Python with surrogates, which SQLite refuses."""
+    return unicodedata.normalize("NFC", text.encode(errors="replace").decode())

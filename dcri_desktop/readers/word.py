@@ -4,6 +4,7 @@ import io
 import re
 
 from docx2python import docx2python
+from docx2python.depth_collector import Par
 
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.readers import files, limits
@@ -14,6 +15,7 @@ _PLACEHOLDER = re.compile(
     r'<a href="[^"]*">|</a>|----(?:media/|Image alt text|(?:foot|end)note)[^\n]*?----(?:>[^<]*<)?'
     r"|^(?:foot|end)note-?\d+\)\t"
 )
+_HEADING_STYLE = re.compile(r"(?:Heading|berschrift|Titre|Ttulo|Titolo)([1-6])")
 _BULLET = re.compile(r"^\t*--\t")
 
 
@@ -34,11 +36,11 @@ def word_text(name: str, content: bytes) -> str:
             header, body, footer, footnotes, endnotes = map(
                 _paragraphs,
                 (
-                    document.header,
-                    document.body,
-                    document.footer,
-                    document.footnotes,
-                    document.endnotes,
+                    document.header_pars,
+                    document.body_pars,
+                    document.footer_pars,
+                    document.footnotes_pars,
+                    document.endnotes_pars,
                 ),
             )
     # First, odd and even pages each have a header and a footer, mostly the same.
@@ -47,7 +49,15 @@ def word_text(name: str, content: bytes) -> str:
     )
 
 
-def _paragraphs(tables: list[list[list[list[str]]]]) -> list[str]:
-    texts = (text for table in tables for row in table for cell in row for text in cell)
-    cleaned = (_BULLET.sub("• ", _PLACEHOLDER.sub("", text)).strip() for text in texts)
-    return [text for text in cleaned if text not in ("", "•")]
+def _paragraphs(tables: list[list[list[list[Par]]]]) -> list[str]:
+    found = (par for table in tables for row in table for cell in row for par in cell)
+    return [text for text in map(_text, found) if text]
+
+
+def _text(paragraph: Par) -> str:
+    """A heading is marked as in Markdown, since Word often numbers headings only for show."""
+    text = _BULLET.sub("• ", _PLACEHOLDER.sub("", "".join(paragraph.run_strings))).strip()
+    if text in ("", "•"):
+        return ""
+    heading = _HEADING_STYLE.fullmatch(paragraph.style)
+    return f"{'#' * int(heading[1])} {text}" if heading else text

@@ -27,7 +27,7 @@ def passages(text: str, size: int) -> list[Passage]:
     for line in text.splitlines():
         if heading_in(line):
             finish()
-            heading = " ".join(line.split())
+            heading = " ".join(line.split()).lstrip("# ")
             continue
         for sentence in _SENTENCE_END.split(line):
             for word in sentence.split():

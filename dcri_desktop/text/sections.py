@@ -22,7 +22,8 @@ _DIVISION = re.compile(
     r"((?i:(part|chapter|annex|appendix|attachment|subpart|section)) (?:\d[\d.]*|[IVX]+|[A-Z]))"
     r"(?:\s*[-—–:.]\s*|\s+)(\w.*)"
 )
-_NUMBERED = re.compile(r"(§\s*\d[\d.]*|\d{1,2}(?:\.\d+)*[.)]?|#+)\s+([^\W\d].*)")
+_NUMBERED = re.compile(r"(§\s*\d[\d.]*|\d{1,2}(?:\.\d+)*[.)]?)\s+([^\W\d].*)")
+_MARKED = re.compile(r"(#{1,6}) (?:(\d[\d.]*\)?|[A-Za-z]\)) )?(\w.*)")
 _ADMINISTRATIVE = re.compile(
     r"(?:document )?approvals?(?: signatures)?|signatures?|distribution list|(?:table of )?contents"
     r"|(?:revision|version|document|change) (?:history|log)|history of changes",
@@ -75,12 +76,15 @@ def heading_in(line: str) -> Heading | None:
     if len(line) > 300:
         return None
     line = " ".join(line.split())
+    if match := _MARKED.fullmatch(line):
+        name = match[3].rstrip(".:")
+        return Heading(match[2] or "", name, 1 + len(match[1])) if _is_capitalised(name) else None
     if match := _DIVISION.fullmatch(line):
         level = {"subpart": 1, "section": 2}.get(match[2].lower(), 0)
         found, most = Heading(match[1], match[3], level), 2 * _LONGEST_HEADING
     elif match := _NUMBERED.fullmatch(line):
         mark = match[1].rstrip(".)")
-        depth = len(mark) - 1 if mark[0] == "#" else mark.removesuffix(".0").count(".")
+        depth = mark.removesuffix(".0").count(".")
         found = Heading(mark, match[2].rstrip(".:"), 2 if mark[0] == "§" else min(2 + depth, 8))
         most = _LONGEST_HEADING * (2 if mark[0] == "§" else 1)
     else:
@@ -89,7 +93,12 @@ def heading_in(line: str) -> Heading | None:
         return found if found.name[0].isupper() else None
     is_sentence = line[-1:] in tuple(".,;:") and line[0] != "§" and "§" not in found.name
     is_short = 0 < len(found.name.split()) <= most
-    return found if is_short and found.name[0].isupper() and not is_sentence else None
+    return found if is_short and _is_capitalised(found.name) and not is_sentence else None
+
+
+def _is_capitalised(name: str) -> bool:
+    """As "Sampling" is, and "pH control"."""
+    return any(map(str.isupper, name[:2]))
 
 
 @lru_cache(maxsize=2048)

@@ -92,3 +92,7 @@ def test_missing_file_and_folder(tmp_path):
         read_document(tmp_path / "gone.txt")
     with pytest.raises(UserError, match="not a file"):
         read_document(tmp_path)
+
+
+def test_word_headings_are_marked(shared):
+    assert "# Molière" in read_document(shared / "files" / "HeaderFooterUnicode.docx").text

@@ -25,3 +25,12 @@ def test_any_text_is_cut_without_loss(text, other):
     assert all(found.kind in ("New", "Removed", "Changed") for found in differences(text, other))
     assert set(boilerplate([[text], [other]])[text]) <= set(range(len(sections(text))))
     assert len(find_identity(other, text).effective) in (0, 10)
+
+
+def test_marked_headings_nest_and_a_name_may_start_small():
+    parts = sections("# 1)\tCulture\n## Feeds\n# of bags: 2\n6.2 pH control\n5 mg were added")
+    assert [(part.name, part.level) for part in parts] == [
+        ("Culture", 2),
+        ("Feeds", 3),
+        ("pH control", 3),
+    ]
