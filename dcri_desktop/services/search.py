@@ -9,6 +9,8 @@ import numpy as np
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.domain.records import Report
 from dcri_desktop.domain.trail import Entry
+from dcri_desktop.services.fields import having
+from dcri_desktop.services.flaws import Flaw, flawed, wording
 from dcri_desktop.services.results import Ints, Results, Standing
 from dcri_desktop.text.tokens import folded
 
@@ -41,6 +43,9 @@ class ReportQuery:
     selection: Selection | None = None
     sort_column: int = 0
     descending: bool = False
+    group: str = ""  # of classes
+    columns: tuple[tuple[str, str], ...] = ()  # names and values; any value of a column will do
+    flaw: Flaw | None = None
 
 
 def find_reports(results: Results, query: ReportQuery, progress: Progress = unwatched) -> Ints:
@@ -52,11 +57,25 @@ def find_reports(results: Results, query: ReportQuery, progress: Progress = unwa
         wanted &= np.isin(results.standing, query.standings)
     if query.selection:
         wanted &= np.array([report.key in query.selection.keys for report in reports], bool)
+    if query.group:
+        in_group = [report_class.group == query.group for report_class in results.state.classes]
+        wanted &= results.members[:, in_group].any(axis=1)
+    for name in dict(query.columns):
+        wanted &= having(reports, name, [value for n, value in query.columns if n == name])
+    if query.flaw:
+        wanted &= np.isin(np.arange(len(reports)), list(flawed(reports, query.flaw, progress)))
     rows = matching(
         np.flatnonzero(wanted), lambda row: _searchable(reports[row]), query.search, progress
     )
     order = np.argsort(_sort_keys(results, rows, query.sort_column), kind="stable")
-    return rows[order[::-1] if query.descending else order]
+    rows = rows[order[::-1] if query.descending else order]
+    if query.flaw is Flaw.DUPLICATE:  # copies stand together, where the first of them would
+        first_at: dict[int, int] = {}
+        places = [
+            first_at.setdefault(wording(reports[row].text), at) for at, row in enumerate(rows)
+        ]
+        rows = rows[np.argsort(np.array(places, np.int64), kind="stable")]
+    return rows
 
 
 def find_entries(
