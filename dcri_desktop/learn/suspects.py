@@ -21,14 +21,14 @@ _USUAL_ERROR_RATE = 0.1
 _USUAL_TRUST, _TRUST_FIRMNESS = 3.0, 4.0  # the views' summed weight until the labels say otherwise
 # How firmly the error rate is held to the usual one, a class's rate to the overall one, and a
 # class's mistakes to an even spread.
-_IMAGINED_LABELS, _IMAGINED_IN_CLASS, _IMAGINED_MISTAKES = 20, 200, 15
+_IMAGINED_LABELS, _IMAGINED_IN_CLASS, _IMAGINED_MISTAKES = 20, 400, 20
 _ROUNDS = 3
 _BACKGROUND = 0.1  # the share of a class's words that naive Bayes draws from all the reports
 _WORD_RIDGE, _VECTOR_RIDGE, _INTERCEPT = 1.0, 2.0, 0.1
 _NEIGHBOURS, _CLOSENESS_POWER, _STRAY_VOTE = 40, 6, 0.01
 _TINY, _FLAT = 1e-6, 1e-3  # keep rounding errors from being scaled up into evidence
 # Caps on the reports handled at once, which keep time and memory linear.
-_SLICE, _MOST_SOLVED, _MOST_COMPARED, _MOST_FITTED = 256, 1024, 4096, 8192
+_SLICE, _MOST_SOLVED, _MOST_COMPARED, _MOST_FITTED = 256, 1024, 8192, 8192
 
 
 @dataclass(frozen=True)
