@@ -12,6 +12,7 @@ class Report(NamedTuple):
     text: str
     date: str  # ISO, or empty
     fields: Mapping[str, str]  # the export's other columns
+    removed: int = 0  # 1 once a later export has cancelled it
 
     @property
     def title(self) -> str:
@@ -27,6 +28,7 @@ class ReportClass(NamedTuple):
     group: str = ""
     limit_column: str = ""  # if set, the class is only for reports with one of `limit_values` there
     limit_values: tuple[str, ...] = ()
+    retired: bool = False  # it keeps its labels, and is no longer suggested or offered
     removed: bool = False
 
 
@@ -66,7 +68,7 @@ class Label(NamedTuple):
     key: str
     class_ids: tuple[str, ...] | None  # empty for "None of these"; None takes the label back
     origin: str
-    entry: int  # the audit entry that says who and when
+    given_in: int  # the audit entry that says who and when
 
 
 class Deferral(NamedTuple):

@@ -79,8 +79,17 @@ class Reports:
     def __getitem__(self, row: int) -> Report:
         return self.items[row]
 
+    @cached_property
+    def rows_by_key(self) -> list[int]:
+        return [self.row_of[key] for key in sorted(self.row_of)]
+
     def updated(self, reports: Sequence[Report]) -> "Reports":
-        by_key = {report.key: report for report in (*self.items, *reports)}
+        by_key: dict[str, Report] = {}
+        for report in (*self.items, *reports):
+            if report.removed:
+                by_key.pop(report.key, None)
+            else:
+                by_key[report.key] = report
         names = dict.fromkeys(name for report in by_key.values() for name in report.fields)
         return Reports(tuple(by_key.values()), dict(zip(by_key, count())), tuple(names))
 

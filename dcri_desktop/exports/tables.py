@@ -46,7 +46,7 @@ class Sheet:
 
 def write_sheet(path: Path, sheet: Sheet, progress: Progress = unwatched) -> None:
     """XLSX if the name ends that way, otherwise CSV."""
-    with _replacing(path) as unfinished:
+    with replacing(path) as unfinished:
         if path.suffix.lower() == ".xlsx":
             from dcri_desktop.exports.workbook import write_workbook
 
@@ -66,12 +66,12 @@ def workbook_bytes(
 
 
 def write_bytes(path: Path, content: bytes) -> None:
-    with _replacing(path) as unfinished:
+    with replacing(path) as unfinished:
         unfinished.write_bytes(content)
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path) -> Iterator[Path]:
     try:
         with TemporaryDirectory(prefix=".dcri-", dir=path.parent) as folder:
             yield Path(folder, "unfinished")

@@ -25,7 +25,7 @@ def fit_svm(lesson: Lesson, progress: Progress = unwatched, *, several: bool = F
     one_word = sparse.eye_array(len(words.terms), dtype=np.float32, format="csr")[words.taught]
     given = [unit_tfidf(lesson.passages.in_terms(words.terms), emphasis), one_word]
     given_classes = [lesson.passage_classes[:, None] == np.arange(lesson.classes), words.sides > 0]
-    answered = np.flatnonzero(lesson.is_answered & ~lesson.is_hidden)
+    answered = lesson.in_order(lesson.is_answered & ~lesson.is_hidden)
     stages = [(given, given_classes)]
     if len(answered):
         stages.append(([*given, features[answered]], [*given_classes, lesson.answers[answered]]))

@@ -83,6 +83,7 @@ class Lesson:
     answers: Flags  # (reports, classes): what people confirmed
     is_answered: Flags  # with no class in `answers`, the answer was "None of these"
     is_hidden: Flags  # these get scores, but neither their text nor their label is learned from
+    by_key: Ints  # all rows, in an order that the order of the import has no part in
     allowed: Flags | None = None  # (reports, classes)
     teaching: Teaching = field(default_factory=Teaching)
     meanings: Meanings | None = None
@@ -101,6 +102,10 @@ class Lesson:
         """Each report's confirmed class, or UNLABELLED."""
         is_pinned = self.is_answered & self.teaches
         return np.where(is_pinned, self.answers.argmax(axis=1), UNLABELLED).astype(np.int16)
+
+    def in_order(self, chosen: Flags) -> Ints:
+        """The chosen rows, so that sums over them round the same way in any row order."""
+        return self.by_key[chosen[self.by_key]]
 
     @cached_property
     def spread(self) -> Ints:

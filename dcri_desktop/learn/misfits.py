@@ -7,7 +7,7 @@ from dcri_desktop.text.arrays import Floats, Ints, Sparse
 COVERED_FROM = 0.35
 _GROUP_LIKENESS = 0.04
 _SMALLEST_GROUP = 3
-_TYPICAL_TERMS = 5
+_TYPICAL_TERMS = 15
 
 
 def groups(words: Sparse, usual_words: Floats, meaning: Floats) -> list[tuple[Ints, Ints]]:

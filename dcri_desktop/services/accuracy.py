@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.progress import Progress, part_of, unwatched
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.learn.batches import class_centres
@@ -18,6 +19,7 @@ from dcri_desktop.text.weighting import rarity, unit_tfidf
 
 _LABEL_COUNTS = (10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000)
 _MOST_REFITS = 5
+_MARGINS = (0.10, 0.05, 0.03, 0.02)
 
 
 class Share(NamedTuple):
@@ -91,8 +93,40 @@ def score(results: Results, rows: Ints | None = None, name: str = "Now") -> Scor
     return Score(name, rows, results.test_members[rows], results.suggested_members[rows])
 
 
-def share_right(results: Results) -> Share:
-    return score(results).overall
+def basis(results: Results) -> str:
+    is_blind = results.tested_rows is results.blind_rows
+    source = "drawn at random and labelled blind" if is_blind else "with imported test labels"
+    return f"{counted(len(results.tested_rows), 'report')} {source}"
+
+
+def scope(results: Results) -> list[str]:
+    """Which reports the figures speak for."""
+    state, tested = results.state, score(results)
+    sentences = []
+    if tested.rows is results.blind_rows:
+        first = next(iter(state.blind_sample.values()))
+        sentences.append(
+            f"The sample speaks for the {counted(first.population or 0, 'report')} that were "
+            f"unconfirmed on {day_name(state.trail.entry(first.entry).at)}, not for later "
+            "imports."
+        )
+        if waiting := len(state.blind_sample) - len(tested.rows):
+            sentences.append(f"{waiting:,} of it still to be labelled.")
+        for margin in [m for m in _MARGINS if tested.overall.more_for(m)][:2]:
+            sentences.append(
+                f"±{margin * 100:.0f} points needs about {tested.overall.more_for(margin):,} more "
+                "checks."
+            )
+    else:
+        if len(state.test_labels) < len(state.reports):
+            sentences.append(
+                "These figures hold for other reports only if the test labels were drawn at random."
+            )
+        if left_out := len(state.test_labels) - len(tested.rows):
+            sentences.append(
+                f"Not counted: {counted(left_out, 'report')} that a person has since labelled."
+            )
+    return sentences
 
 
 def round_names(results: Results) -> list[str]:
@@ -127,7 +161,7 @@ def steps(
             found.append(
                 replace(now, name=name, suggested=results.places[labels[rows], None] == classes)
             )
-    labels_in_order = sorted(state.labels.values(), key=lambda label: label.entry)
+    labels_in_order = sorted(state.labels.values(), key=lambda label: label.given_in)
     sizes = [size for size in _LABEL_COUNTS if size < len(labels_in_order)][-_MOST_REFITS:]
     for number, size in enumerate(sizes):
         earlier = replace(state, labels={label.key: label for label in labels_in_order[:size]})

@@ -8,7 +8,7 @@ import numpy as np
 
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.domain.records import Reference
-from dcri_desktop.services.class_scope import is_retired, reference_texts
+from dcri_desktop.services.class_scope import reference_texts
 from dcri_desktop.services.closeness import Closeness, measure_closeness
 from dcri_desktop.services.reference_edits import reference_of, template_sections
 from dcri_desktop.services.results import Ints, Results
@@ -61,7 +61,7 @@ class Advice:
 def advise(results: Results, progress: Progress = unwatched) -> Advice:
     state, template = results.state, template_sections(results.state.references)
     hints: dict[str, list[Hint]] = {class_id: [] for class_id in results.class_ids}
-    in_use = {place: c.id for place, c in enumerate(state.classes) if not is_retired(c)}
+    in_use = {place: c.id for place, c in enumerate(state.classes) if not c.retired}
     for class_id in in_use.values():
         words = sum(len(text.split()) for text in reference_texts(state, class_id))
         if words < ENOUGH_WORDS:
@@ -97,7 +97,7 @@ def _overlap(results: Results, near: Closeness, rivals: Ints, place: int) -> Ite
         near.likeness[place] / _ALIKE,
         torn / np.maximum(_TORN_SHARE * (sizes + sizes[place]) / 2, _FEWEST_REPORTS),
     )
-    strength[[place, *np.flatnonzero(list(map(is_retired, results.state.classes)))]] = 0
+    strength[[place, *np.flatnonzero([c.retired for c in results.state.classes])]] = 0
     if strength.max() >= 1:
         other = int(strength.argmax())
         yield Overlap(other, np.flatnonzero(partners == other))

@@ -51,7 +51,7 @@ def answer_blind(project: Project, key: str, class_ids: Sequence[str]) -> Outcom
 def end_check(project: Project) -> Outcome:
     """The sample's answers become confirmed labels, and the model may learn from its reports."""
     state, entry = project.state, project.state.trail.next_id
-    answers = [label._replace(entry=entry) for label in state.blind_answers.values()]
+    answers = state.blind_answers.values()
     revision = Revision(
         labels=[label for label in answers if label.key not in state.labels],
         test_labels=[label._replace(class_ids=None) for label in answers],

@@ -10,13 +10,6 @@ from dcri_desktop.services.fields import having
 from dcri_desktop.text.arrays import Flags
 from dcri_desktop.text.sections import text_without
 
-RETIRED = "(retired)"
-"""The `limit_column` of a retired class: a limit that no report meets."""
-
-
-def is_retired(report_class: ReportClass) -> bool:
-    return report_class.limit_column == RETIRED
-
 
 def reference_texts(state: ProjectState, class_id: str) -> list[str]:
     """For each of `state.references_of(class_id)`, the text that a model may learn from."""
@@ -33,11 +26,11 @@ def allowed_classes(state: ProjectState, classes: Sequence[ReportClass]) -> Flag
     """
     limits = [(c.limit_column, c.limit_values) for c in classes]
     meeting = {limit: having(state.reports, *limit) for limit in set(limits) if limit[0]}
-    if not meeting:
+    in_use = np.array([not report_class.retired for report_class in classes])
+    if not in_use.any() or (in_use.all() and not meeting):
         return None
-    allowed = np.ones((len(state.reports), len(classes)), bool)
+    allowed = np.empty((len(state.reports), len(classes)), bool)
     for place, limit in enumerate(limits):
-        allowed[:, place] = meeting.get(limit, True)
-    in_use = [not is_retired(report_class) for report_class in classes]
-    allowed[~allowed.any(axis=1)] = in_use if any(in_use) else True
+        allowed[:, place] = meeting.get(limit, True) & in_use[place]
+    allowed[~allowed.any(axis=1)] = in_use
     return allowed

@@ -81,8 +81,7 @@ class Classifier(LessonMaker):
                 "No word in the reports tells the classes apart. Import more reports, or add "
                 "references that use the reports' words."
             )
-        keys = np.array([report.key for report in state.reports], np.dtypes.StringDType())
-        by_key = np.argsort(keys)  # settles ties the same way in any row order
+        by_key = lesson.by_key  # settles ties the same way in any row order
         columns = [lesson.reports.column_of[term] for term in fit.model.terms]
         return Draft(
             fit=fit,

@@ -76,14 +76,11 @@ def notes_of(state: ProjectState, class_id: str) -> Reference | None:
 
 def write_notes(project: Project, class_id: str, text: str, replaces: str = "") -> Outcome:
     """Edited notes are a new version, so the earlier wording stays."""
-    edits, owner, text = ReferenceEdits(project), class_of(project.state, class_id), tidy(text)
-    if not text:
-        raise UserError("The notes are empty. Write something, or remove them.")
-    content = text.encode(errors="replace")
-    document = Document(Source(NOTES, hashlib.sha256(content).hexdigest()), text, content)
+    edits, owner = ReferenceEdits(project), class_of(project.state, class_id)
+    document = as_notes(text)
     if not replaces:
         edits.add(class_id, document)
-    elif (old := reference_of(project.state, replaces)).text != text:
+    elif (old := reference_of(project.state, replaces)).text != document.text:
         edits.renew(old, document)
     return edits.commit(f"Wrote notes for “{owner.name}”")
 
@@ -95,3 +92,10 @@ def set_identity(project: Project, reference_id: str, identity: Identity) -> Out
     for user in edits.users_of(reference.sha256):
         edits.put(user._replace(number=number, version=version, effective=effective))
     return edits.commit(f"Changed the details of “{reference.name}”")
+
+
+def as_notes(text: str) -> Document:
+    if not (text := tidy(text)):
+        raise UserError("The notes are empty. Write something, or remove them.")
+    content = text.encode(errors="replace")
+    return Document(Source(NOTES, hashlib.sha256(content).hexdigest()), text, content)

@@ -52,7 +52,9 @@ def _label_columns(results: Results) -> list[tuple[str, list[Cell]]]:
 
 def _record_columns(results: Results, draft: Draft) -> list[tuple[str, list[Cell]]]:
     state = results.state
-    entry_of = {key: state.trail.entry(label.entry) for key, label in state.peoples_labels.items()}
+    entry_of = {
+        key: state.trail.entry(label.given_in) for key, label in state.peoples_labels.items()
+    }
     entries = [entry_of.get(report.key) for report in state.reports]
     model = f"{draft.method} {draft.id}"
     columns: list[tuple[str, list[Cell]]] = [

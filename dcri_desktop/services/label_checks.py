@@ -1,6 +1,7 @@
 """Finds confirmed labels that look wrong. It never changes one."""
 
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -8,20 +9,23 @@ import numpy as np
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.domain.records import Origin
+from dcri_desktop.domain.settings import Settings
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.exports.tables import Cell, Sheet, write_sheet
 from dcri_desktop.learn.annotation_errors import check_by_paper
+from dcri_desktop.learn.lesson import BARRED
 from dcri_desktop.learn.neighbours import likeness
 from dcri_desktop.learn.suspects import LabelCheck, check_labels
 from dcri_desktop.services.class_scope import reference_texts
 from dcri_desktop.services.classification import Classifier
 from dcri_desktop.services.glossaries import glossary_of
 from dcri_desktop.services.label_arrays import label_matrix
-from dcri_desktop.services.results import Ints
+from dcri_desktop.services.results import Floats, Ints
 from dcri_desktop.text.counts import count_terms
 
 _ALREADY_JUDGED = (Origin.KEPT, Origin.CORRECTED)
 _WITNESSES = 4
+_FEW_LABELS = 300
 
 
 @dataclass(frozen=True)
@@ -50,8 +54,8 @@ def check(
 ) -> Checked:
     counts = classifier.report_counts(state, progress)
     members = label_matrix(state, [c.id for c in state.classes], state.labels)
-    rows = np.flatnonzero((members.sum(axis=1) == 1) & ~classifier.hidden(state, counts))
-    rows = np.array(sorted(rows.tolist(), key=lambda row: state.reports[row].key), np.int64)
+    rows = np.array(state.reports.rows_by_key, np.int64)
+    rows = rows[((members.sum(axis=1) == 1) & ~classifier.hidden(state, counts))[rows]]
     if not len(rows):
         return Checked(rows, rows, LabelCheck.without_suspects(rows), method)
     given, classes = members[rows].argmax(axis=1), len(state.classes)
@@ -69,8 +73,24 @@ def check(
     in_references = (
         count_terms(references, glossary_of(state)).in_terms(terms) if all(references) else None
     )
-    found = check_labels(words, given, classes, vectors, in_references, progress)
+    prior = _from_no_labels(state, classifier, rows, progress) if all(references) else None
+    found = check_labels(words, given, classes, vectors, in_references, progress, prior)
     return Checked(rows, given, found, "words" if vectors is None else "full")
+
+
+def _from_no_labels(
+    state: ProjectState, classifier: Classifier, rows: Ints, progress: Progress
+) -> Floats | None:
+    """What the references alone make of the reports: it counts while the labels are few."""
+    if len(rows) > _FEW_LABELS:
+        return None
+    unlabelled = replace(state, labels={}, settings=Settings(language=state.settings.language))
+    with suppress(UserError):
+        draft = classifier.classify(unlabelled, progress, wait_for_vectors=False, brief=True)
+        if len(draft.class_ids) == len(state.classes):
+            scores = draft.fit.scores[rows][:, [draft.class_ids.index(c.id) for c in state.classes]]
+            return np.asarray(np.maximum(scores, scores[scores > BARRED].min()))
+    return None
 
 
 def suspect_labels(

@@ -39,7 +39,7 @@ def keep_label(project: Project, key: str) -> Outcome:
     state = project.state
     if key not in state.labels:
         raise UserError(f"{key} no longer has a confirmed label.")
-    label = state.labels[key]._replace(origin=Origin.KEPT, entry=state.trail.next_id)
+    label = state.labels[key]._replace(origin=Origin.KEPT, given_in=state.trail.next_id)
     summary = f"Kept {key} as “{state.label_text(label.class_ids)}”"
     return project.commit(Action.LABEL, summary, revision=Revision(labels=[label]))
 

@@ -127,6 +127,7 @@ class LessonMaker:
             answers[:, is_known],
             rows_flagged(state, state.labels) & ~is_hidden,
             is_hidden,
+            np.array(state.reports.rows_by_key, np.int64),
             allowed_classes(state, classes),
             teaching_of(state, [report_class.id for report_class in classes]),
         )

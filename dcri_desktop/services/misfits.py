@@ -7,6 +7,9 @@ import numpy as np
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.learn.misfits import COVERED_FROM, groups
 from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.curation import as_notes
+from dcri_desktop.services.project import Outcome, Project
+from dcri_desktop.services.reference_edits import ReferenceEdits
 from dcri_desktop.services.results import Ints, Results
 
 _MOST_GROUPED = 1500
@@ -49,3 +52,11 @@ def misfit_groups(
         MisfitGroup(rows[members], tuple(draft.words[column] for column in typical))
         for members, typical in groups(words, usual.mean(axis=0), meaning)
     ]
+
+
+def add_missing_class(project: Project, name: str, group: MisfitGroup) -> Outcome:
+    """Notes with the group's typical words describe it, until it gets an SOP."""
+    edits = ReferenceEdits(project)
+    added = edits.classes.add(name)
+    edits.add(added.id, as_notes(", ".join(group.words)))
+    return edits.commit(f"Added the class “{added.name}” for reports that fitted no class")

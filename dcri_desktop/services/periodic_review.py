@@ -7,7 +7,7 @@ from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.periods import Span, Unit, day_name
 from dcri_desktop.domain.settings import METHODS
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.accuracy import share_right
+from dcri_desktop.services.accuracy import basis, scope, score
 from dcri_desktop.services.exporting import EXAMPLE_CAVEAT
 from dcri_desktop.services.frozen import Contents, opening_of, report_sheet, status_of
 from dcri_desktop.services.results import Ints, Results, Standing
@@ -125,19 +125,17 @@ def _charts(trends: Trends, span: Span) -> Section:
 
 
 def _accuracy(results: Results) -> Section:
-    share = share_right(results)
+    share = score(results).overall
     if not share.total:
         text = "Accuracy has not been measured in this project, so this review claims none."
         return Section("Accuracy", [text])
     low, high = share.interval
     text = (
-        f"The model's suggestion was right for {share.right:,} of "
-        f"{counted(share.total, 'checked report')} whose labels it never learned from: "
-        f"{share.value:.0%}, with a 95% interval of {low:.0%} to {high:.0%}. The checked reports "
-        "come from the whole project, not from this period alone, and speak for the others only "
-        "if they were drawn at random."
+        f"Measured on {basis(results)}, whose labels the model never learned from, its suggestion "
+        f"was right for {share.right:,}: {share.value:.0%}, with a 95% interval of {low:.0%} to "
+        f"{high:.0%}. They come from the whole project, not from this period alone."
     )
-    return Section("Accuracy", [text])
+    return Section("Accuracy", [" ".join([text, *scope(results)])])
 
 
 def _method(trends: Trends, model: str) -> Section:

@@ -15,6 +15,7 @@ from dcri_desktop.domain.records import Report
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.learn.similar import WordIndex, best_first, with_meaning
 from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.glossaries import glossary_of
 from dcri_desktop.services.report_dates import ReportDates
 from dcri_desktop.services.results import Flags, Floats, Results
 from dcri_desktop.text.counts import count_terms
@@ -88,7 +89,7 @@ class Answer:
 
 class _Index:
     def __init__(self, state: ProjectState, classifier: Classifier, progress: Progress) -> None:
-        self.reports, self.language = state.reports, state.settings.language
+        self.reports, self.glossary = state.reports, glossary_of(state)
         self.words = WordIndex(classifier.report_counts(state, progress))
         self.dates = ReportDates.of(state.reports)
         self.vectors: Floats | None = None
@@ -116,7 +117,7 @@ class Finder:
         self, results: Results, question: Question, progress: Progress = unwatched
     ) -> Answer:
         index = self._current_index(results.state, progress)
-        likeness = index.words.likeness(count_terms([question.text], index.language))
+        likeness = index.words.likeness(count_terms([question.text], index.glossary))
         because = self._why_words_only(index, question)
         if index.vectors is not None and not because:
             query = self._classifier.vectors.matrix([question.text])[0]
@@ -134,7 +135,11 @@ class Finder:
     def _current_index(self, state: ProjectState, progress: Progress) -> _Index:
         with self._indexing:
             index, language = self._index, state.settings.language
-            if index is None or index.reports is not state.reports or index.language != language:
+            if (
+                index is None
+                or index.reports is not state.reports
+                or index.glossary != glossary_of(state)
+            ):
                 index = self._index = None  # frees its memory before the next is built
                 index = self._index = _Index(state, self._classifier, progress)
             vectors = self._classifier.vectors
@@ -151,7 +156,7 @@ class Finder:
 
     def _why_words_only(self, index: _Index, question: Question) -> str:
         vectors = self._classifier.vectors
-        if index.language != "english":
+        if index.glossary.language != "english":
             return "meaning is read only in English"
         if index.vectors is not None and not vectors.missing([question.text]):
             return ""

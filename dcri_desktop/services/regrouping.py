@@ -9,7 +9,6 @@ from dcri_desktop.domain.records import Label, Origin, ReportClass
 from dcri_desktop.domain.state import ProjectState, Revision
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted, listed
-from dcri_desktop.services.class_scope import RETIRED, is_retired
 from dcri_desktop.services.classes import class_of
 from dcri_desktop.services.curation import sections_in_use
 from dcri_desktop.services.label_changes import differences
@@ -98,15 +97,15 @@ def _relabelled(
         if key in keys and label.class_ids and old in label.class_ids
     }
     labels, details = differences(state, current, wanted, Origin.REPORTS)
-    return [label._replace(origin=current[label.key].origin) for label in labels], details
+    return [current[label.key]._replace(class_ids=label.class_ids) for label in labels], details
 
 
 def set_retired(project: Project, class_id: str, *, retired: bool) -> Outcome:
     """A retired class keeps its labels, terms and references, but is never suggested."""
     old = class_of(project.state, class_id)
-    if retired and sum(not is_retired(c) for c in project.state.classes if c != old) < 2:
+    if retired and sum(not c.retired for c in project.state.classes if c != old) < 2:
         raise UserError("At least two classes must stay in use. Add another class first.")
-    new = old._replace(limit_column=RETIRED if retired else "", limit_values=())
+    new = old._replace(retired=retired)
     verb = "Retired" if retired else "Reinstated"
     return _rescope(project, f"{verb} the class “{old.name}”", [(old, new)])
 
@@ -128,17 +127,15 @@ def set_scope(
     pairs = []
     for old in state.classes:
         if old == chosen or (for_whole_group and group and old.group == group):
-            new = old._replace(group=group)
-            if not is_retired(old):
-                new = new._replace(
-                    limit_column=column, limit_values=tuple(values if column else ())
-                )
+            new = old._replace(
+                group=group, limit_column=column, limit_values=tuple(values if column else ())
+            )
             pairs.append((old, new))
     return _rescope(project, f"Changed the group or limit of “{chosen.name}”", pairs)
 
 
 def limit_in_words(report_class: ReportClass) -> str:
-    if is_retired(report_class):
+    if report_class.retired:
         return "Retired: it keeps its labels, and is no longer suggested"
     if not report_class.limit_column:
         return ""

@@ -6,7 +6,7 @@ from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import IncomingReport, ReportBatch
 from dcri_desktop.domain.progress import Progress, unwatched
-from dcri_desktop.domain.records import Origin, Report
+from dcri_desktop.domain.records import Deferral, Drawn, Origin, Report
 from dcri_desktop.domain.state import ProjectState, Revision
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted, listed
@@ -51,12 +51,13 @@ def import_reports(
                 reworded.append(old.key)
     new = frozenset(report.key for report in reports if report.key not in changed)
     withdrawn = _withdrawn(state, batch)
+    gone = dict.fromkeys(report.key for report in withdrawn)
 
     # A label was given to the old text, so a report that now reads differently returns to Review.
     directory = ClassDirectory(state, state.new_ids())
     given = {report.key: report.label for report in batch.reports if report.label}
     imported = classes_named(state, given, directory, name)
-    outdated: dict[str, tuple[str, ...] | None] = dict.fromkeys(reworded)
+    outdated: dict[str, tuple[str, ...] | None] = dict.fromkeys([*reworded, *gone])
     knowing = directory.applied_to(state)
     confirmed = outdated if labels_for_testing else outdated | imported
     tested = outdated | imported if labels_for_testing else outdated
@@ -74,20 +75,22 @@ def import_reports(
     counts = ", ".join(f"{number:,} {fate.lower()}" for fate, number in tally.items() if number)
     summary = f"Imported {counted(sum(tally.values()), batch.unit)} from “{name}”: {counts}"
     remarks = []
-    if returned := sum(label.class_ids is None for label in labels):
+    if returned := sum(label.class_ids is None and label.key not in gone for label in labels):
         remarks.append(f"{counted(returned, 'confirmed report')} changed: back in Review.")
     if withdrawn:
         remarks.append(
-            f"The rule matches {counted(len(withdrawn), 'report')} from an earlier import: "
-            f"{listed([report.key for report in withdrawn])}. Reports are never deleted, so "
-            f"only “{batch.options.leave_out_column}” and the other columns were updated."
+            f"The rule takes {counted(len(gone), 'report')} of an earlier import out of the "
+            f"project: {listed(list(gone))}. Undo brings everything back."
         )
     problems = (*remarks, *map(batch.worded, (*batch.rejected, *batch.notes)))
+    entry = state.trail.next_id
     revision = Revision(
         reports=[*reports, *withdrawn],
         classes=directory.added,
         labels=labels,
         test_labels=tests,
+        deferrals=[Deferral(key, None, entry) for key in gone if key in state.deferrals],
+        blind_sample=[Drawn(key, None, entry) for key in gone if key in state.blind_sample],
         saved=mapping_to_keep(state, batch, labels_for_testing),
     )
     changes = Change.NONE
@@ -99,6 +102,7 @@ def import_reports(
             *map(batch.worded, (*batch.merged, *(row for row, _ in batch.left_out))),
             *(f"{key}: changed {parts}" for key, parts in changed.items()),
             *(f"{key} read before: {_one_line(state, key)}" for key in reworded),
+            *(f"{key}: taken out by the rule" for key in gone),
             *directory.details(),
             *label_lines,
             *(f"{line} (test label)" for line in test_lines),
@@ -114,16 +118,11 @@ def _one_line(state: ProjectState, key: str) -> str:
 
 
 def _withdrawn(state: ProjectState, batch: ReportBatch) -> list[Report]:
-    """The project's reports that the rule now leaves out, with their columns up to date."""
-    known = {r.key: r for _, r in batch.left_out if r.key in state.reports.row_of}
+    """The project's reports that the rule now leaves out."""
+    known = dict.fromkeys(r.key for _, r in batch.left_out if r.key in state.reports.row_of)
     for report in batch.reports if known else ():
         known.pop(report.key, None)  # only one of its child rows was left out
-    pairs = ((state.reports[state.reports.row_of[key]], new) for key, new in known.items())
-    return [
-        old._replace(fields=fields)
-        for old, new in pairs
-        if (fields := _merged(old, new, batch).fields) != old.fields
-    ]
+    return [state.reports[state.reports.row_of[key]]._replace(removed=1) for key in known]
 
 
 def describe_columns(batch: ReportBatch) -> str:

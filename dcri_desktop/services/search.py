@@ -53,6 +53,8 @@ def find_reports(results: Results, query: ReportQuery, progress: Progress = unwa
     wanted = np.ones(len(reports), bool)
     if query.class_id in results.class_ids:
         wanted &= results.members[:, results.class_ids.index(query.class_id)]
+    if query.class_id or query.group or query.standings:
+        wanted &= ~results.is_withheld  # being listed would give their suggestion away
     if query.standings:
         wanted &= np.isin(results.standing, query.standings)
     if query.selection:
@@ -114,7 +116,9 @@ def _sort_keys(results: Results, rows: Ints, column: int) -> np.ndarray:
         return results.confidence[rows] + results.standing[rows]
     if name == "Class":
         names = [report_class.name.casefold() for report_class in results.state.classes]
-        return np.argsort(np.argsort([*names, ""]))[results.labels[rows]]
+        return np.argsort(np.argsort([*names, ""]))[
+            np.where(results.is_withheld, -1, results.labels)[rows]
+        ]
     reports = map(results.state.reports.items.__getitem__, rows.tolist())
     if name == "Date":
         texts = [report.date for report in reports]

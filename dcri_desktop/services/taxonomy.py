@@ -9,7 +9,7 @@ from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import Document, Source
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.exports.tables import _replacing
+from dcri_desktop.exports.tables import replacing
 from dcri_desktop.readers.taxonomy import FORMAT, INDEX, read_taxonomy
 from dcri_desktop.services.curation import sections_in_use
 from dcri_desktop.services.project import Outcome, Project
@@ -31,7 +31,7 @@ def export_taxonomy(project: Project, path: Path) -> Outcome:
         "texts": texts,
     }
     with (
-        _replacing(path) as unfinished,
+        replacing(path) as unfinished,
         zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED) as archive,
     ):
         archive.writestr(INDEX, json.dumps(index, ensure_ascii=False, indent=1))

@@ -36,7 +36,9 @@ def _only_grows(table: str) -> str:
     )
 
 
-_LABEL_COLUMNS = "key TEXT NOT NULL, class_ids TEXT NOT NULL, origin TEXT NOT NULL"
+_LABEL_COLUMNS = (
+    "key TEXT NOT NULL, class_ids TEXT NOT NULL, origin TEXT NOT NULL, given_in INTEGER NOT NULL"
+)
 
 STEPS = [
     f"""
@@ -53,12 +55,15 @@ STEPS = [
     """
     + _history_table("settings", "name TEXT NOT NULL, value TEXT NOT NULL")
     + _history_table(
-        "reports", "key TEXT NOT NULL, text TEXT NOT NULL, date TEXT NOT NULL, fields TEXT NOT NULL"
+        "reports",
+        """key TEXT NOT NULL, text TEXT NOT NULL, date TEXT NOT NULL, fields TEXT NOT NULL,
+           removed INTEGER NOT NULL""",
     )
     + _history_table(
         "classes",
         """id TEXT NOT NULL, name TEXT NOT NULL, colour INTEGER NOT NULL, "group" TEXT NOT NULL,
-           limit_column TEXT NOT NULL, limit_values TEXT NOT NULL, removed TEXT NOT NULL""",
+           limit_column TEXT NOT NULL, limit_values TEXT NOT NULL, retired TEXT NOT NULL,
+           removed TEXT NOT NULL""",
     )
     + _history_table(
         "reference_documents",

@@ -16,6 +16,7 @@ from dcri_desktop.services.classification import Classifier, what_is_missing
 from dcri_desktop.services.drafts import Draft, save_draft
 from dcri_desktop.services.preview import Command
 from dcri_desktop.services.project import Outcome, Project
+from dcri_desktop.services.recurrence import Finder
 from dcri_desktop.services.results import Results
 from dcri_desktop.services.vectors import Vectors
 from dcri_desktop.ui.preferences import Preferences
@@ -44,6 +45,7 @@ class Session(QObject):
         self.tasks = tasks
         self.preferences = preferences
         self.classifier = Classifier(vectors)
+        self.finder = Finder(self.classifier)
         self.results = Results.of(project.state, draft)
         self.is_fitting = False
         self.is_paused = False

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.resources import RESOURCES
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.views import CellList
-from dcri_desktop.ui.widgets.basics import STRETCH, button, card, column, holding, label, row
+from dcri_desktop.ui.tables.lists import CellList
+from dcri_desktop.ui.widgets.basics import button, label
+from dcri_desktop.ui.widgets.layouts import STRETCH, card, column, holding, row
 
 
 class StartScreen(QWidget):

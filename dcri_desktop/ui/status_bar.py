@@ -6,7 +6,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from dcri_desktop.ui.tasks import Lane, Task, Tasks
-from dcri_desktop.ui.widgets.basics import ElidedLabel, button, holding, label, row, shortened
+from dcri_desktop.ui.widgets.basics import ElidedLabel, button, label, shortened
+from dcri_desktop.ui.widgets.layouts import holding, row
 
 _LONG_SECONDS = 0.3  # quicker work would only make the bar flicker
 

@@ -1,20 +1,16 @@
 """An open project: the sidebar and its panes."""
 
-from collections.abc import Callable
-from functools import partial
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from dcri_desktop.domain.changes import EVERYTHING, Change
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.project import Outcome
-from dcri_desktop.services.results import Standing
 from dcri_desktop.services.signals import Finding, signal_count
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.dialogs.messages import tell
-from dcri_desktop.ui.navigation import Navigate, Place
+from dcri_desktop.ui.navigation import Place
 from dcri_desktop.ui.panes.accuracy.pane import AccuracyPane
 from dcri_desktop.ui.panes.audit.pane import AuditPane
 from dcri_desktop.ui.panes.overview.pane import OverviewPane
@@ -28,15 +24,9 @@ from dcri_desktop.ui.panes.trends.pane import TrendsPane
 from dcri_desktop.ui.preferences import Preferences
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.views import CellList
-from dcri_desktop.ui.widgets.basics import (
-    ElidedLabel,
-    Notice,
-    button,
-    column,
-    row,
-    shortened,
-)
+from dcri_desktop.ui.tables.lists import CellList
+from dcri_desktop.ui.widgets.basics import ElidedLabel, Notice, button, shortened
+from dcri_desktop.ui.widgets.layouts import column, row
 from dcri_desktop.ui.widgets.signal_list import TREND_INPUTS, find_signals
 
 _PANES: dict[Place, type[Pane]] = {
@@ -48,6 +38,8 @@ _PANES: dict[Place, type[Pane]] = {
         TermsPane,
         ReviewPane,
         AccuracyPane,
+        TrendsPane,
+        RecurrencePane,
         AuditPane,
     )
 }
@@ -57,13 +49,7 @@ class Workspace(QWidget):
     def __init__(self, session: Session, title: str, preferences: Preferences) -> None:
         super().__init__()
         self.session, self._preferences = session, preferences
-        files = FilePicker(self, preferences)
-        self.flows = Flows(self, session, files)
-        self._builders: dict[Place, Callable[[Session, Flows, Navigate], Pane]] = {
-            Place.TRENDS: partial(TrendsPane, files=files),
-            Place.RECURRENCE: partial(RecurrencePane, files=files),
-            **_PANES,
-        }
+        self.flows = Flows(self, session, FilePicker(self, preferences))
         self.place = Place.OVERVIEW
         self.panes: dict[Place, Pane] = {}  # each is built when first shown
         self._problems: tuple[str, ...] = ()
@@ -103,7 +89,7 @@ class Workspace(QWidget):
 
     def go(self, place: Place, item: object = None) -> None:
         if place not in self.panes:
-            self.panes[place] = self._builders[place](self.session, self.flows, self.go)
+            self.panes[place] = _PANES[place](self.session, self.flows, self.go)
             self._stack.addWidget(self.panes[place])
             for splitter in self.panes[place].splitters():
                 splitter.restoreState(self._preferences.layout(splitter.objectName()))
@@ -142,7 +128,7 @@ class Workspace(QWidget):
         counts = {
             Place.REPORTS: len(results.state.reports),
             Place.REFERENCES: len(results.state.references),
-            Place.REVIEW: results.count(Standing.UNDECIDED),
+            Place.REVIEW: results.awaiting_review,
         }
         badges = {place: f"{count:,}" for place, count in counts.items() if count}
         if self._signals:

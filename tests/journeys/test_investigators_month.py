@@ -18,6 +18,8 @@ def test_a_month_of_drug_recalls_and_its_review_reopened_later(user, picks, tmp_
         user.menu("Import reports")
         user.dialog.go_ahead.click()
         user.settle()
+        if user.dialog:  # the summary of an import that overlaps an earlier one
+            user.dialog.reject()
 
     picks.append([tmp_path / "Recalls"])
     user.click("New project")

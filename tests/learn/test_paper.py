@@ -31,7 +31,8 @@ def test_every_round_matches_scikit_learn(seed):
         )
         labels = np.where(pinned, answers, oracle.predict(words))
         assert (ours == labels).all()
-    assert (result.rounds[-1] == result.rounds[-2]).all()
+    before_answers = result.rounds[: result.rounds_before_answers]
+    assert (before_answers[-1] == before_answers[-2]).all()
     assert len(result.rounds) > result.rounds_before_answers > 2
 
     logs = oracle.feature_log_prob_

@@ -115,7 +115,7 @@ def test_no_question_if_the_order_makes_no_difference(batch_of):
     assert batch_of(dated("03/03/2026")).reports[0].date == "2026-03-03"
 
 
-def test_unreadable_date_is_a_note(batch_of):
+def test_unday_name_is_a_note(batch_of):
     batch = batch_of(dated("2026-03-04", "", "2026-02-30", "9999-12-31"))
     assert [report.date for report in batch.reports] == ["2026-03-04", "", "", ""]
     assert rows_of(batch.notes) == [4, 5]

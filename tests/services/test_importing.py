@@ -49,7 +49,7 @@ def test_columns_that_a_later_export_lacks_are_kept(project, tmp_path):
     rows = [("id", "text", "date", "Lot"), ("A", "one", "2026-01-02", "26C1")]
     import_file(project, write_csv(tmp_path / "a.csv", rows))
     import_file(project, write_reports(tmp_path, {"A": "two"}))
-    assert project.state.reports[0] == ("A", "two", "2026-01-02", {"Lot": "26C1"})
+    assert project.state.reports[0][:4] == ("A", "two", "2026-01-02", {"Lot": "26C1"})
 
 
 def test_labels_match_classes_in_any_spelling(site, tmp_path):
@@ -67,7 +67,7 @@ def test_a_mistyped_label_never_becomes_a_class(site, tmp_path):
 def test_the_trail_has_who_and_the_old_and_new_value(site):
     for name in ("Setup", "Filters"):
         set_labels(site, ["F-1"], [class_id(site, name)], Origin.REPORTS)
-    entry = site.state.trail.entry(site.state.labels["F-1"].entry)
+    entry = site.state.trail.entry(site.state.labels["F-1"].given_in)
     assert (entry.user, entry.details) == ("tester", "F-1: Setup → Filters\nFrom: report table")
 
 

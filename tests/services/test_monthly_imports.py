@@ -50,9 +50,10 @@ def test_every_row_has_one_fate_with_its_number(project, tmp_path):
         "Duplicate text": [2, 5],
         "Very little text": [3],
     }
-    assert [report.key for report in project.state.reports] == ["A1", "A2", "A3", "A4"]
-    assert project.state.reports[2].fields["Status"] == "CANCELLED"
+    assert [report.key for report in project.state.reports] == ["A1", "A2", "A4"]
     assert "“A3”" in outcome.problems[0]
+    project.undo()
+    assert [report.key for report in project.state.reports] == ["A1", "A2", "A3"]
 
 
 def test_the_mapping_is_remembered_until_its_import_is_undone(project, tmp_path):
@@ -95,7 +96,7 @@ def test_600_mixed_files_give_one_account_with_a_reason_for_each(project, tmp_pa
     assert outcome.summary == "Imported 600 files from “in”: 300 new, 300 rejected"
     for cause in ("is damaged", "old Word format", "has no text"):
         assert sum(cause in problem for problem in outcome.problems) == 100
-    assert project.state.reports[0] == (
+    assert project.state.reports[0][:4] == (
         "eml/0",
         "Leak\n\nAt the pump",
         "2026-03-24",

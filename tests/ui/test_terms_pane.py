@@ -19,7 +19,10 @@ def find(user, text):
 
 
 def weights(user, column):
-    return [float(text.replace("−", "-")) for text in column_of(user.pane.table, column)]
+    return [
+        float(text.replace("−", "-").replace("–", "0"))
+        for text in column_of(user.pane.table, column)
+    ]
 
 
 def apply(user):

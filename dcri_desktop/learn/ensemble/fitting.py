@@ -70,7 +70,7 @@ def fit_ensemble(
         lesson.meanings.reports if lesson.meanings else np.empty((len(has_text), 0), np.float32)
     )
     everyone = Features(unit_tfidf(words.counts, emphasis), vectors)
-    sample = draw(words.terms, words.counts, vectors, lesson.teaches)
+    sample = draw(words.terms, words.counts, lesson.in_order(lesson.teaches))
     reports, rules = everyone.rows(sample.rows), lesson.rules(words)
     inputs = [reports.words.data, reports.words.indices, reports.words.indptr, reports.meaning]
     views = memory.recall(
@@ -94,7 +94,7 @@ def fit_ensemble(
         return models
 
     # Phase 3 doesn't depend on the answers. Phase 4 starts over with them held fixed.
-    answered = _in_order_of_wording(lesson, everyone)
+    answered = lesson.in_order(lesson.pinned != UNLABELLED)
     models = [trainer.from_references]
     inputs = [*inputs, trainer.first_scores, *sample_rules.arrays()]
     nobody = np.full(len(reports), UNLABELLED)
@@ -140,14 +140,6 @@ def fit_ensemble(
         rounds_before_answers=rounds_before_answers,
         coverage=np.empty(0) if brief else trainer.coverage(everyone),
     )
-
-
-def _in_order_of_wording(lesson: Lesson, everyone: Features) -> Ints:
-    """The answered rows, so that sums over them round the same way in any row order."""
-    rows = np.flatnonzero(lesson.pinned != UNLABELLED)
-    answered = everyone.rows(rows)
-    wording = answered.words @ np.arange(answered.words.shape[1], dtype=np.float64)
-    return rows[np.lexsort((lesson.pinned[rows], *answered.meaning[:, :2].T, wording))]
 
 
 def _pinned_in(sample: Sample, pinned: Ints) -> Ints:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dcri_desktop.text.arrays import Flags, Floats, Ints, Sparse
+from dcri_desktop.text.arrays import Ints, Sparse
 
 LARGEST = 10_000  # more reports add time, and next to no accuracy
 NOT_IN_IT = -1
@@ -20,18 +20,16 @@ class Sample:
     seeds: NDArray[np.uint64]  # a hash of each wording
 
 
-def draw(terms: Sequence[str], counts: Sparse, meaning: Floats, teaches: Flags) -> Sample:
-    """Copies are taken once, or they would confirm each other's label."""
+def draw(terms: Sequence[str], counts: Sparse, rows: Ints) -> Sample:
+    """Of `rows`, only the first with each wording, or copies would confirm each other's label."""
     term_hashes = np.array([zlib.crc32(term.encode()) for term in terms], np.float64)
     seeds = scrambled((counts @ term_hashes).view(np.uint64))
-    candidates = np.flatnonzero(teaches & (np.diff(counts.indptr) > 0))
-    # Copies can differ in numbers and stop words, and so in their vectors.
-    candidates = candidates[np.lexsort((*meaning[candidates, :2].T, seeds[candidates]))]
+    candidates = rows[np.diff(counts.indptr)[rows] > 0]
     _, firsts, places = np.unique(seeds[candidates], return_index=True, return_inverse=True)
-    place_of = np.full(len(teaches), NOT_IN_IT)
+    place_of = np.full(len(seeds), NOT_IN_IT)
     place_of[candidates] = np.where(places < LARGEST, places, NOT_IN_IT)
-    rows = candidates[firsts[:LARGEST]]
-    return Sample(rows, place_of, seeds[rows])
+    chosen = candidates[firsts[:LARGEST]]
+    return Sample(chosen, place_of, seeds[chosen])
 
 
 def scrambled(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:

@@ -8,7 +8,8 @@ from dcri_desktop.services.accuracy import Share
 from dcri_desktop.services.blind_check import USUAL_SIZE, draw_sample, most_to_draw
 from dcri_desktop.ui.dialogs.messages import Dialog, tell
 from dcri_desktop.ui.session import Session
-from dcri_desktop.ui.widgets.basics import STRETCH, label, row
+from dcri_desktop.ui.widgets.basics import label
+from dcri_desktop.ui.widgets.layouts import STRETCH, row
 
 
 def ask_to_draw(

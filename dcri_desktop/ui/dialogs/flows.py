@@ -27,7 +27,7 @@ from dcri_desktop.ui.tasks import Lane
 
 class Flows:
     def __init__(self, parent: QWidget, session: Session, files: FilePicker) -> None:
-        self._parent, self._session, self._files = parent, session, files
+        self._parent, self._session, self.files = parent, session, files
         self.references = ReferenceFlows(parent, session, files)
         self._last_import: Imported | None = None
 
@@ -46,14 +46,14 @@ class Flows:
     def import_reports(self) -> None:
         suffixes = reading.TABLE_SUFFIXES | reading.DOCUMENT_SUFFIXES
         kind = "An export, or a document for each report"
-        paths = self._files.to_open("Import reports", kind, suffixes, many=True)
+        paths = self.files.to_open("Import reports", kind, suffixes, many=True)
         if len(paths) == 1 and paths[0].suffix.lower() not in reading.DOCUMENT_SUFFIXES - {".txt"}:
             self.preview_reports(paths[0])  # exports come as .txt and under odd names too
         elif paths:
             self.take_dropped(paths, as_reports=True)
 
     def import_report_folder(self) -> None:
-        if paths := self._files.folder("A folder with a document for each report"):
+        if paths := self.files.folder("A folder with a document for each report"):
             self._import(partial(reading.read_report_documents, paths))
 
     def paste_reports(self) -> None:
@@ -118,7 +118,7 @@ class Flows:
                 )
             )
 
-        for path in self._files.to_open("Import labels", "Tables", reading.TABLE_SUFFIXES):
+        for path in self.files.to_open("Import labels", "Tables", reading.TABLE_SUFFIXES):
             TableImportDialog(
                 self._parent,
                 self._session.tasks,
@@ -130,7 +130,7 @@ class Flows:
             ).open()
 
     def add_reference_folder(self) -> None:
-        self.references.add(self._files.folder("A folder with a file or subfolder for each class"))
+        self.references.add(self.files.folder("A folder with a file or subfolder for each class"))
 
     def export_results(self) -> None:
         session = self._session
@@ -139,7 +139,7 @@ class Flows:
             return
         name = f"{session.path.with_suffix('')} labels"  # beside the project
         kinds = {"Excel workbook": ".xlsx", "CSV": ".csv"}
-        path = self._files.to_save("Export the labelled reports", name, kinds)
+        path = self.files.to_save("Export the labelled reports", name, kinds)
         if path is None:
             return
         known = session.results.draft

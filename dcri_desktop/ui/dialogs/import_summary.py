@@ -9,8 +9,10 @@ from dcri_desktop.services.flaws import Flaw
 from dcri_desktop.services.import_account import Fate, Imported, Line
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.views import CellList, CellTable
-from dcri_desktop.ui.widgets.basics import Notice, card, column, label, row, shortened
+from dcri_desktop.ui.tables.grids import CellTable
+from dcri_desktop.ui.tables.lists import CellList
+from dcri_desktop.ui.widgets.basics import Notice, label, shortened
+from dcri_desktop.ui.widgets.layouts import card, column, row
 
 
 def deserves_a_look(imported: Imported, lines: dict[str, list[Line]]) -> bool:

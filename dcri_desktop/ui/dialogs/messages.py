@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QLineEdit, QMessageBox, QWidget
 
-from dcri_desktop.ui.widgets.basics import Item, column, label, literal
+from dcri_desktop.ui.widgets.basics import label, literal
+from dcri_desktop.ui.widgets.layouts import Item, column
 
 
 class Dialog(QDialog):

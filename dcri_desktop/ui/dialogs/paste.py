@@ -8,8 +8,9 @@ from dcri_desktop.domain.state import Reports
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.reading import Cut
 from dcri_desktop.ui.dialogs.messages import Dialog
-from dcri_desktop.ui.widgets.basics import Choice, Notice, label, row
+from dcri_desktop.ui.widgets.basics import Choice, Notice, label
 from dcri_desktop.ui.widgets.fields import DateField, line_field, text_field
+from dcri_desktop.ui.widgets.layouts import row
 
 _MOST_EDITED = 200_000  # characters; laying out more would hold up the window
 

@@ -10,9 +10,10 @@ from dcri_desktop.services.preview import Command, Preview, preview
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.views import CellTable
+from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import card, label
+from dcri_desktop.ui.widgets.basics import label
+from dcri_desktop.ui.widgets.layouts import card
 
 _TOPIC = "moves"
 _HEADERS = [Cell(name) for name in ("Id", "Report", "Now", "After the change")]

@@ -14,19 +14,17 @@ from dcri_desktop.services.classes import LONGEST_NAME, name_key
 from dcri_desktop.services.curation import LEAF, sections, sections_in_use
 from dcri_desktop.ui.dialogs.messages import Dialog, ask_text
 from dcri_desktop.ui.tables.cells import Cell, number_cell
-from dcri_desktop.ui.tables.views import CellTable
+from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.widgets.basics import (
-    STRETCH,
     Choice,
     ElidedLabel,
     MenuButton,
     button,
-    card,
     label,
     literal,
-    row,
     shortened,
 )
+from dcri_desktop.ui.widgets.layouts import STRETCH, card, row
 
 _HEADERS = [Cell("Part"), Cell("Words", right=True), Cell("Class")]
 _FEWEST_PARTS = 3

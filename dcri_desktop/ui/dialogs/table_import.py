@@ -16,9 +16,10 @@ from dcri_desktop.services.reading import Table, means_cancelled
 from dcri_desktop.services.table_preview import Opener, TablePreview, first_look, look_again
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.views import CellTable
+from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.tasks import Lane, Tasks
-from dcri_desktop.ui.widgets.basics import Choice, ElidedLabel, Notice, button, card, holding, row
+from dcri_desktop.ui.widgets.basics import Choice, ElidedLabel, Notice, button
+from dcri_desktop.ui.widgets.layouts import card, holding, row
 from dcri_desktop.ui.widgets.ticks import TickList
 
 _TOPIC = "preview"

@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.records import Reference
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.versions import (
@@ -18,10 +19,10 @@ from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.theme import colours, tinted
-from dcri_desktop.ui.widgets.basics import Choice, card, label, shortened
+from dcri_desktop.ui.widgets.basics import Choice, label, shortened
 from dcri_desktop.ui.widgets.fields import text_field
+from dcri_desktop.ui.widgets.layouts import card
 from dcri_desktop.ui.widgets.prose import Prose
-from dcri_desktop.ui.widgets.report_reader import readable_date
 
 _TOPIC = "versions"
 _MOST_CHARACTERS = 60_000
@@ -30,7 +31,7 @@ _AT_ONCE = 30_000  # characters
 
 def identity_in_words(reference: Reference) -> str:
     version = reference.version and f"version {reference.version}"
-    effective = reference.effective and f"effective {readable_date(reference.effective)}"
+    effective = reference.effective and f"effective {day_name(reference.effective)}"
     return " · ".join(filter(None, (reference.number, version, effective)))
 
 
@@ -103,7 +104,7 @@ class HistoryDialog(Dialog):
         old = self._versions[at]
         entry = replacing_entry(self._session.state, old)
         name = identity_in_words(old) or old.name
-        return f"{name} · replaced on {readable_date(entry.at)} by {entry.user}"
+        return f"{name} · replaced on {day_name(entry.at)} by {entry.user}"
 
     def _write_more(self) -> None:
         """A piece at a time, since a manual of 500 pages would hold up the window."""

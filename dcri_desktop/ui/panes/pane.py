@@ -11,16 +11,8 @@ from dcri_desktop.domain.changes import MODEL_INPUTS, Change
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.session import Session
-from dcri_desktop.ui.widgets.basics import (
-    STRETCH,
-    ElidedLabel,
-    Item,
-    button,
-    card,
-    column,
-    label,
-    row,
-)
+from dcri_desktop.ui.widgets.basics import ElidedLabel, button, label
+from dcri_desktop.ui.widgets.layouts import STRETCH, Item, card, column, row
 
 
 class Step(NamedTuple):

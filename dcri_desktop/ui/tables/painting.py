@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtWidgets import QAbstractItemView
 
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.theme import class_colour, colours, scaled, tinted
@@ -134,3 +135,11 @@ def _tick_box(painter: QPainter, box: QRectF, ticked: bool) -> None:
     if ticked:
         painter.setPen(QPen(QColor(theme.on_accent), 1.8))
         painter.drawPolyline([box.topLeft() + QPointF(*at) for at in ((3, 7), (6, 10), (11, 4))])
+
+
+def paint_if_empty(view: QAbstractItemView, text: str) -> None:
+    if text and not view.model().rowCount():
+        with QPainter(view.viewport()) as painter:
+            painter.setPen(QColor(colours().muted))
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(view.viewport().rect().adjusted(16, 0, -16, 0), flags, text)

@@ -1,34 +1,26 @@
 """Small building blocks. Any text given to them is shown as it is, never as markup."""
 
 import html
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QComboBox,
     QFrame,
-    QHBoxLayout,
     QLabel,
-    QLayout,
     QLineEdit,
     QMenu,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
-    QSplitter,
     QTabBar,
-    QVBoxLayout,
     QWidget,
 )
 
-from dcri_desktop.ui.theme import GAP
+from dcri_desktop.ui.widgets.layouts import Item, card, column, row
 
-STRETCH = None
-Item = QWidget | QLayout | None
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
@@ -141,67 +133,6 @@ class Choice(QComboBox):
             self.setCurrentIndex(self._values.index(value) if value in self._values else 0)
 
 
-def _filled(layout: QBoxLayout, items: Sequence[Item], gap: int, grow: Item) -> None:
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(gap)
-    for item in items:
-        if item is None:
-            layout.addStretch(1)
-        elif isinstance(item, QLayout):
-            layout.addLayout(item, int(item is grow))
-        else:
-            layout.addWidget(item, int(item is grow))
-
-
-def row(*items: Item, gap: int = GAP, grow: Item = None) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _filled(layout, items, gap, grow)
-    return layout
-
-
-def column(*items: Item, gap: int = GAP, grow: Item = None) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _filled(layout, items, gap, grow)
-    return layout
-
-
-def holding(layout: QLayout, margin: int = 0) -> QWidget:
-    widget = QWidget()
-    widget.setProperty("look", "page")
-    layout.setContentsMargins(margin, margin, margin, margin)
-    widget.setLayout(layout)
-    return widget
-
-
-def card(*items: Item, margin: int = 14, gap: int = 8, grow: Item = None) -> QFrame:
-    frame = QFrame()
-    frame.setProperty("look", "card")
-    layout = column(*items, gap=gap, grow=grow)
-    layout.setContentsMargins(margin, margin, margin, margin)
-    frame.setLayout(layout)
-    return frame
-
-
-def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setWidget(holding(layout))
-    return area
-
-
-def side_by_side(name: str, *parts: tuple[QWidget, int]) -> QSplitter:
-    """Widgets with their starting widths. The widest takes spare room; `name` keeps the layout."""
-    splitter = QSplitter(childrenCollapsible=False, handleWidth=GAP)
-    splitter.setObjectName(name)
-    widths = [width for _, width in parts]
-    for place, (widget, width) in enumerate(parts):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(place, int(width == max(widths)))
-    splitter.setSizes(widths)
-    return splitter
-
-
 def tabs(name: str, captions: Iterable[str], chosen: Callable[[], object]) -> QTabBar:
     bar = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
     bar.setAccessibleName(name)
@@ -223,13 +154,6 @@ def titled(title: str, remark: str, content: QWidget, *tools: Item) -> QFrame:
     muted = ElidedLabel(remark, "muted")
     top = row(label(title, "heading"), muted, *tools, gap=8, grow=muted)
     return card(top, content, grow=content)
-
-
-def pair(left: QWidget, right: QWidget, shares: tuple[int, int] = (1, 1)) -> QWidget:
-    layout = row(left, right)
-    for place, share in enumerate(shares):
-        layout.setStretch(place, share)
-    return holding(layout)
 
 
 class Notice(QFrame):

@@ -4,7 +4,7 @@ from dcri_desktop.services.results import Results
 from dcri_desktop.services.search import ReportQuery
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.tables.cells import Cell, class_cell, number_cell
-from dcri_desktop.ui.tables.views import CellTable
+from dcri_desktop.ui.tables.grids import CellTable
 
 _HEADERS = [Cell("Class"), Cell(), *(Cell(name, right=True) for name in ("Reports", "Confirmed"))]
 

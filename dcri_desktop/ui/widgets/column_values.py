@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from dcri_desktop.services.fields import value_counts
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import column, label, search_box
+from dcri_desktop.ui.widgets.basics import label, search_box
+from dcri_desktop.ui.widgets.layouts import column
 from dcri_desktop.ui.widgets.ticks import TickList
 
 TOPIC = "column values"

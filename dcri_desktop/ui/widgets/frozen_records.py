@@ -13,22 +13,20 @@ from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.navigation import Navigate
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.views import CellList, CellTable
+from dcri_desktop.ui.tables.grids import CellTable
+from dcri_desktop.ui.tables.lists import CellList
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import (
+from dcri_desktop.ui.widgets.basics import ElidedLabel, button, label, shortened
+from dcri_desktop.ui.widgets.figure_plots import FigureChart
+from dcri_desktop.ui.widgets.layouts import (
     STRETCH,
-    ElidedLabel,
-    button,
     card,
     column,
     holding,
-    label,
     row,
     scrolling,
-    shortened,
     side_by_side,
 )
-from dcri_desktop.ui.widgets.figure_plots import FigureChart
 from dcri_desktop.ui.widgets.links import export_chart, file_name_for, open_reports
 
 _MOST_ROWS_UNSCROLLED = 12

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterable
 
+from PySide6.QtWidgets import QFrame
+
 from dcri_desktop.services.frozen import export_file
 from dcri_desktop.services.search import Selection
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.printing.pictures import PICTURE_KINDS, file_content, picture_of
 from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.widgets.basics import button, titled
 from dcri_desktop.ui.widgets.charts import Chart
+from dcri_desktop.ui.widgets.layouts import Item
 
 
 def open_reports(go: Navigate, caption: str, keys: Iterable[str]) -> None:
@@ -30,3 +34,10 @@ def export_chart(
             picture_of(chart, title, caption, path.suffix.lower()),
         )
         session.do(lambda project, _: export_file(project, what, path, file_content(picture)))
+
+
+def chart_card(session: Session, title: str, remark: str, chart: Chart, *tools: Item) -> QFrame:
+    def export() -> None:
+        export_chart(session, FilePicker(chart, session.preferences), chart, title, remark)
+
+    return titled(title, remark, chart, *tools, button("Export…", export, "link"))

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import QDate, QLocale, Qt
-
+from dcri_desktop.domain.periods import day_name
+from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.records import Report
 from dcri_desktop.services.evidence import Evidence, ReferencePassage, closest_passage, explain
+from dcri_desktop.services.recurrence import Match
 from dcri_desktop.services.results import Results
 from dcri_desktop.services.search import Selection
 from dcri_desktop.ui.navigation import Navigate, Place
@@ -19,12 +20,8 @@ from dcri_desktop.ui.widgets.prose import Prose
 _SHOWN_AT_FIRST = 12_000  # characters; laying out more would hold up the next key
 _LONGEST_TITLE = 140
 _WORTH_A_MENTION = 0.1  # a part's share in the decision
+_Further = tuple[ReferencePassage | None, list[Match]]
 _PARAGRAPH = re.compile(r"\S(?:.|\n(?![ \t]*\n))*")
-
-
-def readable_date(iso: str) -> str:
-    """With the month as a word, which no country misreads."""
-    return QLocale.c().toString(QDate.fromString(iso[:10], Qt.DateFormat.ISODate), "d MMM yyyy")
 
 
 class ReportReader(Prose):
@@ -51,7 +48,7 @@ class ReportReader(Prose):
         report, evidence = results.state.reports[row], explain(results, row, between)
         self._session.tasks.drop(self._topic)
         self.start_over()
-        facts = [report.key, readable_date(report.date), *_brief_fields(report).values()]
+        facts = [report.key, day_name(report.date), *_brief_fields(report).values()]
         self.paragraph(" · ".join(filter(None, facts)), "muted")
         self._write_text(results, report.text if whole else report.text[:_SHOWN_AT_FIRST], evidence)
         if not whole and len(report.text) > _SHOWN_AT_FIRST:
@@ -63,15 +60,16 @@ class ReportReader(Prose):
         if remarks:
             remarks()
         if evidence is None:
-            self._write_rest(results, report, None, None)
+            self._write_rest(results, report, None, (None, []))
         else:
             self._write_reasons(results, evidence)
-            self._session.tasks.start(
-                Lane.VIEW,
-                lambda _: closest_passage(results, row, evidence.suggested),
-                partial(self._write_rest, results, report, evidence),
-                topic=self._topic,
-            )
+
+            def look_further(progress: Progress) -> _Further:
+                passage = closest_passage(results, row, evidence.suggested)
+                return passage, self._session.finder.earlier_like(results, row, progress=progress)
+
+            done = partial(self._write_rest, results, report, evidence)
+            self._session.tasks.start(Lane.VIEW, look_further, done, topic=self._topic)
         self.verticalScrollBar().setValue(0)
         return evidence
 
@@ -88,9 +86,7 @@ class ReportReader(Prose):
             self.add(f"  {shortened(reports[row].title, 60)}  ")
             self.dot(results.label_colour(row))
             self.add(
-                " · ".join(
-                    filter(None, [results.label_text(row), readable_date(reports[row].date)])
-                ),
+                " · ".join(filter(None, [results.label_text(row), day_name(reports[row].date)])),
                 "small",
             )
 
@@ -149,8 +145,9 @@ class ReportReader(Prose):
         results: Results,
         report: Report,
         evidence: Evidence | None,
-        passage: ReferencePassage | None,
+        further: _Further,
     ) -> None:
+        passage, earlier = further
         if evidence and passage:
             owner = results.state.classes[evidence.suggested]
             self.heading("Closest passage of the reference")
@@ -159,6 +156,10 @@ class ReportReader(Prose):
                 source = " · ".join(filter(None, (passage.document, passage.heading)))
                 self.add(source, link=partial(self._go, Place.REFERENCES, (owner.id, passage)))
                 self.paragraph(passage.text, space=2)
+        if earlier:
+            self.heading("Has this happened before?  ")
+            self.add("Search further", link=partial(self._go, Place.RECURRENCE, report.key))
+            self.list_reports(results, (results.state.reports[match.row].key for match in earlier))
         if others := [name for name in report.fields if name not in _brief_fields(report)]:
             self.heading("Other columns")
             for name in others:

@@ -10,11 +10,11 @@ from dcri_desktop.services.trends import Trends
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
+from dcri_desktop.ui.tables.lists import CellList
 from dcri_desktop.ui.tables.painting import list_row_height
-from dcri_desktop.ui.tables.views import CellList
 from dcri_desktop.ui.tasks import Lane
 
-TREND_INPUTS = MODEL_INPUTS | Change.SUGGESTIONS | Change.SAVED
+TREND_INPUTS = MODEL_INPUTS | Change.SUGGESTIONS | Change.SAVED | Change.TEST_LABELS
 
 
 def find_signals(session: Session, topic: str, found: Callable[[list[Finding], str], None]) -> None:

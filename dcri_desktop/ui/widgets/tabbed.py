@@ -2,25 +2,22 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from dcri_desktop.ui.widgets.basics import STRETCH, Item, column, row
+from dcri_desktop.ui.widgets.basics import tabs
+from dcri_desktop.ui.widgets.layouts import STRETCH, Item, column, row
 
 
 class Tabbed(QWidget):
     def __init__(self, name: str, pages: Mapping[str, QWidget], *tools: Item) -> None:
         super().__init__()
         self._names = list(pages)
-        self.bar = QTabBar(expanding=False, drawBase=False, usesScrollButtons=False)
-        self.bar.setAccessibleName(name)
-        self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.bar.setCursor(Qt.CursorShape.PointingHandCursor)
         self._pages = QStackedWidget()
-        for text, page in pages.items():
-            self.bar.addTab(text)
+        for page in pages.values():
             self._pages.addWidget(page)
-        self.bar.currentChanged.connect(self._pages.setCurrentIndex)
+        self.bar: QTabBar = tabs(
+            name, pages, lambda: self._pages.setCurrentIndex(self.bar.currentIndex())
+        )
         top = row(self.bar, STRETCH, *tools, gap=8)
         self.setLayout(column(top, self._pages, gap=10, grow=self._pages))
 

@@ -12,8 +12,10 @@ from dcri_desktop.services.settings import change_settings
 from dcri_desktop.ui.panes.accuracy.figures import OpenRows, share_point
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import STRETCH, button, card, column, label, pair, row, titled
+from dcri_desktop.ui.widgets.basics import button, label
 from dcri_desktop.ui.widgets.charts import Chart, CountChart, Point, ShareChart
+from dcri_desktop.ui.widgets.layouts import STRETCH, card, column, pair, row
+from dcri_desktop.ui.widgets.links import chart_card
 
 _TENTHS = np.arange(10) / 10
 
@@ -36,8 +38,8 @@ class Confidence(QWidget):
         for chart in (self.by_threshold, self.calibration, self.spread, self.similarity):
             chart.opened.connect(partial(self._open, open_rows, chart))
         self.tested = pair(
-            titled("Right among the decided", "at each threshold", self.by_threshold),
-            titled("Calibration", "right at each confidence", self.calibration),
+            chart_card(session, "Right among the decided", "at each threshold", self.by_threshold),
+            chart_card(session, "Calibration", "right at each confidence", self.calibration),
         )
         setting = row(
             label("Undecided below", "heading"),
@@ -47,8 +49,10 @@ class Confidence(QWidget):
             grow=self.effect,
         )
         spreads = pair(
-            titled("Spread of confidence", "unconfirmed reports", self.spread),
-            titled("Similarity to their class", "all reports, by wording", self.similarity),
+            chart_card(session, "Spread of confidence", "unconfirmed reports", self.spread),
+            chart_card(
+                session, "Similarity to their class", "all reports, by wording", self.similarity
+            ),
         )
         self.setLayout(column(card(setting), self.tested, spreads, STRETCH))
 

@@ -13,10 +13,12 @@ from dcri_desktop.services.search import ReportQuery
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell, class_cell, number_cell
-from dcri_desktop.ui.tables.views import CellTable
+from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import STRETCH, Choice, Tile, card, column, pair, row, titled
+from dcri_desktop.ui.widgets.basics import Choice, Tile, titled
 from dcri_desktop.ui.widgets.charts import Point, ShareChart
+from dcri_desktop.ui.widgets.layouts import STRETCH, card, column, pair, row
+from dcri_desktop.ui.widgets.links import chart_card
 
 OpenRows = Callable[[str, Ints], None]
 
@@ -62,7 +64,7 @@ class Figures(QWidget):
         self.per_class = CellTable("Figures for each class", links=True)
         self.per_class.opened.connect(self._follow_class_row)
         charts = pair(
-            titled("Step by step", "", self.by_step, self.figure),
+            chart_card(session, "Step by step", "", self.by_step, self.figure),
             titled("Where it goes wrong", "rows: your label · click a cell", self.confusion),
             (2, 3),
         )

@@ -12,19 +12,10 @@ from dcri_desktop.ui.dialogs.messages import ask_text
 from dcri_desktop.ui.panes.accuracy.figures import OpenRows, interval_text
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.views import CellTable
+from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import (
-    STRETCH,
-    Choice,
-    button,
-    card,
-    column,
-    label,
-    pair,
-    row,
-    titled,
-)
+from dcri_desktop.ui.widgets.basics import Choice, button, label, titled
+from dcri_desktop.ui.widgets.layouts import STRETCH, card, column, pair, row
 from dcri_desktop.ui.widgets.prose import Prose
 
 

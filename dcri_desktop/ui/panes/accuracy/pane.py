@@ -5,11 +5,10 @@ from functools import partial
 from PySide6.QtWidgets import QStackedWidget
 
 from dcri_desktop.domain.changes import Change
-from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.accuracy import Score, score
+from dcri_desktop.services.accuracy import basis, scope, score
 from dcri_desktop.services.blind_check import end_check
 from dcri_desktop.services.exporting import EXAMPLE_CAVEAT
-from dcri_desktop.services.results import Ints, Results
+from dcri_desktop.services.results import Ints
 from dcri_desktop.services.search import Selection
 from dcri_desktop.ui.dialogs.blind_sample import ask_to_draw
 from dcri_desktop.ui.dialogs.flows import Flows
@@ -21,19 +20,10 @@ from dcri_desktop.ui.panes.accuracy.models import Models
 from dcri_desktop.ui.panes.accuracy.rounds import Rounds
 from dcri_desktop.ui.panes.pane import Pane, Step, StepCard
 from dcri_desktop.ui.session import Session
-from dcri_desktop.ui.widgets.basics import (
-    MenuButton,
-    Notice,
-    button,
-    column,
-    holding,
-    scrolling,
-    tabs,
-)
-from dcri_desktop.ui.widgets.report_reader import readable_date
+from dcri_desktop.ui.widgets.basics import MenuButton, Notice, button, tabs
+from dcri_desktop.ui.widgets.layouts import column, holding, scrolling
 
 _TABS = ("Results", "Confidence", "Rounds and sizes", "Compare models")
-_MARGINS = (0.10, 0.05, 0.03, 0.02)
 
 
 class AccuracyPane(Pane):
@@ -46,7 +36,7 @@ class AccuracyPane(Pane):
         self.notice, self.unmeasured = Notice(), StepCard()
         self.figures = Figures(session, go, self._open)
         self.confidence = Confidence(session, self._open)
-        self.rounds, self.models = Rounds(go, self._open), Models(session, self._open)
+        self.rounds, self.models = Rounds(session, go, self._open), Models(session, self._open)
         self.tabs = tabs("Views of the accuracy", _TABS, self.refresh)
         self._tab_pages = QStackedWidget()
         for page in (
@@ -70,10 +60,9 @@ class AccuracyPane(Pane):
     def refresh(self) -> None:
         results = self._results = self.session.results
         tested, page = score(results), self.tabs.currentIndex()
-        is_blind = tested.rows is results.blind_rows
-        source = "drawn at random and labelled blind" if is_blind else "with imported test labels"
-        measured = f"Measured on {counted(len(tested.rows), 'report')} {source}"
-        self.subtitle.setText(measured if len(tested.rows) else "Not measured")
+        self.subtitle.setText(
+            f"Measured on {basis(results)}" if len(tested.rows) else "Not measured"
+        )
         self._tab_pages.setCurrentIndex(page)
         if page == 1:
             self.confidence.show_score(results, tested)
@@ -82,7 +71,8 @@ class AccuracyPane(Pane):
         elif page == 3:
             self.models.refresh()
         elif len(tested.rows):
-            self.notice.say(" ".join(_scope(results, tested, is_blind=is_blind)))
+            caveats = [EXAMPLE_CAVEAT] if results.state.settings.is_example else []
+            self.notice.say(" ".join([*caveats, *scope(results)]))
             self.figures.show_score(results, tested)
         else:
             self._tab_pages.setCurrentWidget(self.unmeasured)
@@ -122,33 +112,3 @@ class AccuracyPane(Pane):
             "End the blind check",
             lambda: self.session.do(lambda project, _: end_check(project)),
         )
-
-
-def _scope(results: Results, tested: Score, *, is_blind: bool) -> list[str]:
-    """Which reports the figures speak for."""
-    state = results.state
-    sentences = [EXAMPLE_CAVEAT] if state.settings.is_example else []
-    if is_blind:
-        first = next(iter(state.blind_sample.values()))
-        sentences.append(
-            f"The sample speaks for the {counted(first.population or 0, 'report')} that were "
-            f"unconfirmed on {readable_date(state.trail.entry(first.entry).at)}, not for later "
-            "imports."
-        )
-        if waiting := len(state.blind_sample) - len(tested.rows):
-            sentences.append(f"{waiting:,} of it still to be labelled.")
-        for margin in [m for m in _MARGINS if tested.overall.more_for(m)][:2]:
-            sentences.append(
-                f"±{margin * 100:.0f} points needs about {tested.overall.more_for(margin):,} more "
-                "checks."
-            )
-    else:
-        if len(state.test_labels) < len(state.reports):
-            sentences.append(
-                "These figures hold for other reports only if the test labels were drawn at random."
-            )
-        if left_out := len(state.test_labels) - len(tested.rows):
-            sentences.append(
-                f"Not counted: {counted(left_out, 'report')} that a person has since labelled."
-            )
-    return sentences

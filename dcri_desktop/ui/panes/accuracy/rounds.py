@@ -7,13 +7,16 @@ from dcri_desktop.services.accuracy import moved_by_round
 from dcri_desktop.services.results import Ints, Results
 from dcri_desktop.ui.navigation import Navigate
 from dcri_desktop.ui.panes.accuracy.figures import OpenRows
-from dcri_desktop.ui.widgets.basics import column, pair, titled
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.widgets.basics import titled
 from dcri_desktop.ui.widgets.charts import CountChart, Point
 from dcri_desktop.ui.widgets.class_sizes import ClassSizes
+from dcri_desktop.ui.widgets.layouts import column, pair
+from dcri_desktop.ui.widgets.links import chart_card
 
 
 class Rounds(QWidget):
-    def __init__(self, go: Navigate, open_rows: OpenRows) -> None:
+    def __init__(self, session: Session, go: Navigate, open_rows: OpenRows) -> None:
         super().__init__()
         self._moved: list[tuple[str, Ints]] = []
         self.moved, self.sizes = CountChart("Labels changed in each round"), ClassSizes(go)
@@ -22,7 +25,7 @@ class Rounds(QWidget):
                 f"Labels that changed at “{self._moved[at][0]}”", self._moved[at][1]
             )
         )
-        changes = titled("Labels changed in each round", "click a bar", self.moved)
+        changes = chart_card(session, "Labels changed in each round", "click a bar", self.moved)
         self.setLayout(column(pair(changes, titled("Class sizes", "", self.sizes))))
 
     def show_results(self, results: Results) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from dcri_desktop.domain.changes import Change
+from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.trail import Action, Entry, Trail
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.results import Ints
@@ -15,20 +16,11 @@ from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.panes.pane import Pane
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell, number_cell
-from dcri_desktop.ui.tables.views import CellTable
+from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import (
-    Choice,
-    Notice,
-    button,
-    card,
-    column,
-    holding,
-    search_box,
-    side_by_side,
-)
+from dcri_desktop.ui.widgets.basics import Choice, Notice, button, search_box
+from dcri_desktop.ui.widgets.layouts import card, column, holding, side_by_side
 from dcri_desktop.ui.widgets.prose import Prose
-from dcri_desktop.ui.widgets.report_reader import readable_date
 
 _HEADERS = [Cell("No.", right=True), *map(Cell, ("When", "Who", "Action", "What"))]
 _LINES_SHOWN = 200
@@ -114,7 +106,7 @@ class AuditPane(Pane):
 
 
 def _when(entry: Entry) -> str:
-    return f"{readable_date(entry.at)} {entry.at[11:19]} {entry.at[19:]}"
+    return f"{day_name(entry.at)} {entry.at[11:19]} {entry.at[19:]}"
 
 
 def _cell(trail: Trail, rows: Ints, place: int, column: int) -> Cell:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from dcri_desktop.domain.changes import Change
+from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.settings import METHODS
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.blind_check import USUAL_SIZE
@@ -11,12 +12,14 @@ from dcri_desktop.services.results import Standing
 from dcri_desktop.services.search import ReportQuery
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
+from dcri_desktop.ui.panes.overview.misfits import Misfits
 from dcri_desktop.ui.panes.pane import Pane, Step
 from dcri_desktop.ui.session import Session
-from dcri_desktop.ui.widgets.basics import Notice, Tile, button, card, column, holding, label, row
+from dcri_desktop.ui.widgets.basics import Notice, Tile, button, label, titled
 from dcri_desktop.ui.widgets.class_sizes import ClassSizes
+from dcri_desktop.ui.widgets.layouts import card, column, holding, pair, row, scrolling
 from dcri_desktop.ui.widgets.model_offer import ModelOffer
-from dcri_desktop.ui.widgets.report_reader import readable_date
+from dcri_desktop.ui.widgets.signal_list import LiveSignals
 
 
 class OverviewPane(Pane):
@@ -39,7 +42,11 @@ class OverviewPane(Pane):
         self.confirmed = Tile("Confirmed", reports_that_are(Standing.CONFIRMED))
         self.sizes = ClassSizes(go)
         self.sizes.when_empty = "Classes appear here once you add references."
-        sizes = card(label("Reports in each class", "heading"), self.sizes)
+        self.signals, self.misfits = LiveSignals(session, go), Misfits(session, go)
+        self.signals.fit_rows(1.5)
+        misfits = titled("Reports that fit no class", "", self.misfits)
+        beside = column(titled("Signals", "", self.signals), misfits, grow=misfits)
+        sizes = pair(titled("Reports in each class", "", self.sizes), holding(beside))
         body = column(
             self.notice,
             self.offer,
@@ -49,7 +56,7 @@ class OverviewPane(Pane):
             grow=sizes,
         )
         self.export = button("Export…", flows.export_results)
-        self.lay_out(holding(body), self.export)
+        self.lay_out(scrolling(body), self.export)
 
     def refresh(self) -> None:
         results, state = self.session.results, self.session.state
@@ -67,13 +74,14 @@ class OverviewPane(Pane):
         self.next_button.setVisible(bool(step.button))
 
         dates = [report.date for report in state.reports if report.date]
-        span = f"{readable_date(min(dates))} – {readable_date(max(dates))}" if dates else ""
+        span = f"{day_name(min(dates))} – {day_name(max(dates))}" if dates else ""
         self.reports.show_figure(f"{len(state.reports):,}", span)
         high, medium = results.count(Standing.HIGH), results.count(Standing.MEDIUM)
         self.suggested.show_figure(f"{high + medium:,}", f"{high:,} with high confidence")
         self.undecided.show_figure(f"{results.count(Standing.UNDECIDED):,}", "waiting for a person")
         self.confirmed.show_figure(f"{len(state.peoples_labels):,}", "by a person")
         self.sizes.show_results(results)
+        self.misfits.refresh()
 
     def _next_step(self) -> Step:
         if step := self.step_to_suggestions():

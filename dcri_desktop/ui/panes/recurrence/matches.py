@@ -8,7 +8,7 @@ from dcri_desktop.domain.periods import day_name
 from dcri_desktop.services.recurrence import Answer
 from dcri_desktop.services.recurrence_record import Marks
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.views import CellList
+from dcri_desktop.ui.tables.lists import CellList
 
 MARK_KEYS = {"R": True, "N": False}
 _BADGES = {True: "Recurrence", False: "Ruled out", None: ""}

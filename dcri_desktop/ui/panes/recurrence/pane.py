@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.services.frozen import freeze
-from dcri_desktop.services.recurrence import Answer, Finder, Question
+from dcri_desktop.services.recurrence import Answer, Question
 from dcri_desktop.services.recurrence_record import (
     CAVEAT,
     MARK_TEXT,
@@ -17,7 +17,6 @@ from dcri_desktop.services.recurrence_record import (
     saved_marks,
     scope_in_words,
 )
-from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.navigation import Navigate, Place
@@ -28,18 +27,9 @@ from dcri_desktop.ui.panes.recurrence.question import QuestionBar
 from dcri_desktop.ui.printing.pdf import pdf_of
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import (
-    STRETCH,
-    ElidedLabel,
-    button,
-    card,
-    column,
-    holding,
-    label,
-    row,
-    side_by_side,
-)
+from dcri_desktop.ui.widgets.basics import ElidedLabel, button, label
 from dcri_desktop.ui.widgets.frozen_records import FrozenRecords
+from dcri_desktop.ui.widgets.layouts import STRETCH, card, column, holding, row, side_by_side
 from dcri_desktop.ui.widgets.links import open_reports
 from dcri_desktop.ui.widgets.tabbed import Tabbed
 
@@ -56,9 +46,8 @@ class RecurrencePane(Pane):
     place = Place.RECURRENCE
     listens_to = Pane.listens_to | Change.SAVED
 
-    def __init__(self, session: Session, flows: Flows, go: Navigate, files: FilePicker) -> None:
+    def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
         super().__init__(session, flows, go)
-        self._finder = Finder(session.classifier)
         self.answer: Answer | None = None
         self._marks: dict[str, dict[str, bool]] = {}  # by the report or text asked about
         self._saved_marks: dict[str, Marks] = {}
@@ -84,7 +73,7 @@ class RecurrencePane(Pane):
             (card(self._closeness, self.found, row(*self._judges, STRETCH, gap=8)), 350),
         )
         self._searching = holding(column(self.bar, sides, self._scope, gap=8, grow=sides))
-        self.saved = FrozenRecords(SEARCH, _NO_SEARCHES, session, files, go)
+        self.saved = FrozenRecords(SEARCH, _NO_SEARCHES, session, flows.files, go)
         pages = {"Search": self._searching, "Saved searches": self.saved}
         filters = holding(self.bar.filters)
         self.tabs = Tabbed("Searches", pages, filters)
@@ -122,7 +111,7 @@ class RecurrencePane(Pane):
     def _find(self) -> None:
         question = replace(self.bar.question(), most=self._most)
         self.save.setEnabled(False)  # until the list is the answer to this question
-        work = partial(self._finder.search, self.session.results, question)
+        work = partial(self.session.finder.search, self.session.results, question)
         self.session.tasks.start(Lane.VIEW, work, self._show, topic="recurrence")
 
     def _marks_for(self, answer: Answer) -> dict[str, bool]:

@@ -16,15 +16,8 @@ from dcri_desktop.services.recurrence_record import saved_marks
 from dcri_desktop.services.trend_figures import BLANK
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import (
-    Choice,
-    MenuButton,
-    column,
-    literal,
-    row,
-    search_box,
-    shortened,
-)
+from dcri_desktop.ui.widgets.basics import Choice, MenuButton, literal, search_box, shortened
+from dcri_desktop.ui.widgets.layouts import column, row
 
 _ANY_DATE = -1
 _WINDOWS = [

@@ -9,7 +9,6 @@ from dcri_desktop.domain.records import Reference, ReportClass
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services import classes, curation, regrouping
 from dcri_desktop.services.advice import Advice
-from dcri_desktop.services.class_scope import is_retired
 from dcri_desktop.services.references import remove_reference
 from dcri_desktop.ui.dialogs.messages import Dialog, ask_text, confirm
 from dcri_desktop.ui.dialogs.reference_flows import ReferenceFlows
@@ -26,7 +25,7 @@ class Actions:
 
     def offer_for_class(self, menu: QMenu, chosen: ReportClass, advice: Advice | None) -> None:
         parent, session, propose = self._parent, self._session, self._flows.change
-        is_in_use = not is_retired(chosen)
+        is_in_use = not chosen.retired
         _add(menu, "Add documents…", partial(self.add_documents, chosen))
         _add(menu, "Write notes…", partial(self.write_notes, chosen))
         menu.addSeparator()
@@ -145,7 +144,7 @@ class Actions:
         ask_text(self._parent, "Rename the class", prompt, rename, old.name)
 
     def _retire(self, chosen: ReportClass) -> None:
-        retired = not is_retired(chosen)
+        retired = not chosen.retired
         title = f"Retire “{chosen.name}”: it keeps its labels, but is no longer suggested"
         self._flows.change(
             title if retired else f"Reinstate “{chosen.name}”",

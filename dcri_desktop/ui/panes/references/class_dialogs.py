@@ -8,14 +8,14 @@ from dcri_desktop.domain.records import ReportClass
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services import regrouping
 from dcri_desktop.services.advice import Advice
-from dcri_desktop.services.class_scope import is_retired
 from dcri_desktop.services.curation import sections, sections_in_use
 from dcri_desktop.services.preview import Command
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.session import Session
-from dcri_desktop.ui.widgets.basics import STRETCH, Choice, button, column, label, row
+from dcri_desktop.ui.widgets.basics import Choice, button, label
 from dcri_desktop.ui.widgets.column_values import TOPIC, ColumnValues
 from dcri_desktop.ui.widgets.fields import line_field
+from dcri_desktop.ui.widgets.layouts import STRETCH, column, row
 from dcri_desktop.ui.widgets.ticks import TickList
 
 Propose = Callable[[str, Command], None]
@@ -139,7 +139,7 @@ class ScopeDialog(Dialog):
         self._session, self._chosen, self._propose = session, chosen, propose
         state = session.state
         self._members: Mapping[str, list[ReportClass]] = {
-            c.group: [o for o in state.classes if o.group == c.group and not is_retired(o)]
+            c.group: [o for o in state.classes if o.group == c.group and not o.retired]
             for c in state.classes
             if c.group
         }
@@ -150,7 +150,7 @@ class ScopeDialog(Dialog):
         if typing := self.group.lineEdit():
             typing.setPlaceholderText("None. Type a name, such as the equipment")
         self.group.currentTextChanged.connect(self._take_group)
-        limited = {c.limit_column for c in state.classes if c.limit_column and not is_retired(c)}
+        limited = {c.limit_column for c in state.classes if c.limit_column and not c.retired}
         names = dict.fromkeys([*state.reports.field_names, *sorted(limited)])
         options = [("Any report", ""), *((f"Reports by their {name}", name) for name in names)]
         self.column = Choice("Limit", lambda: self._show_limit(self.column.value, ()), options)

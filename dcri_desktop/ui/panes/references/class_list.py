@@ -6,11 +6,10 @@ from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from dcri_desktop.domain.records import ReportClass
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.advice import Advice
-from dcri_desktop.services.class_scope import is_retired
 from dcri_desktop.services.results import Results
 from dcri_desktop.ui.dialogs.files import dropped_paths
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.views import CellList
+from dcri_desktop.ui.tables.lists import CellList
 
 
 class ClassList(CellList):
@@ -51,7 +50,7 @@ class ClassList(CellList):
             facts += [counted(size, "report"), *[counted(hints, "hint")] * bool(hints)]
             cell = Cell(report_class.name, report_class.colour, bold=True, detail=" · ".join(facts))
             self._rows.append(report_class)
-            cells.append(cell._replace(bar=size / max(*sizes, 1), muted=is_retired(report_class)))
+            cells.append(cell._replace(bar=size / max(*sizes, 1), muted=report_class.retired))
         row_of = {c.id: row for row, c in enumerate(self._rows) if c}
         self._class_row = row_of.get(wanted, min(row_of.values()))
         self.fill(cells, self._class_row)
@@ -83,5 +82,5 @@ class ClassList(CellList):
 
 def _shelf(report_class: ReportClass) -> tuple[bool, str]:
     """Classes without a group come first, and retired ones last."""
-    retired = is_retired(report_class)
+    retired = report_class.retired
     return retired, "Retired" if retired else report_class.group

@@ -20,15 +20,8 @@ from dcri_desktop.ui.panes.references.class_list import ClassList
 from dcri_desktop.ui.panes.references.document_page import DocumentPage
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import (
-    Choice,
-    ElidedLabel,
-    MenuButton,
-    button,
-    card,
-    row,
-    side_by_side,
-)
+from dcri_desktop.ui.widgets.basics import Choice, ElidedLabel, MenuButton, button
+from dcri_desktop.ui.widgets.layouts import card, row, side_by_side
 
 
 class ReferencesPane(Pane):

@@ -20,7 +20,7 @@ class LabelButton(MenuButton):
         # With several labels, an item joins or leaves the classes that all the reports share.
         shared = results.members[[state.reports.row_of[key] for key in keys]]
         ticked = [c for place, c in enumerate(results.class_ids) if shared[:, place].all()]
-        for report_class in state.classes:
+        for report_class in (c for c in state.classes if not c.retired):
             wanted = [report_class.id]
             if state.settings.several_labels:
                 wanted = [c for c in results.class_ids if (c in ticked) != (c == report_class.id)]

@@ -5,6 +5,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 
+from dcri_desktop.domain.changes import Change
+from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.project import SUFFIX
 from dcri_desktop.services.results import Ints, Results, Standing
@@ -17,7 +19,7 @@ from dcri_desktop.ui.panes.reports.filters import MoreFilters
 from dcri_desktop.ui.panes.reports.label_button import LabelButton
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.views import CellTable
+from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import (
     Choice,
@@ -25,14 +27,10 @@ from dcri_desktop.ui.widgets.basics import (
     MenuButton,
     Notice,
     button,
-    card,
-    column,
-    holding,
-    row,
     search_box,
-    side_by_side,
 )
-from dcri_desktop.ui.widgets.report_reader import ReportReader, readable_date
+from dcri_desktop.ui.widgets.layouts import card, column, holding, row, side_by_side
+from dcri_desktop.ui.widgets.report_reader import ReportReader
 
 _STANDINGS = [
     ("Any status", ()),
@@ -46,6 +44,7 @@ _STANDINGS = [
 
 class ReportsPane(Pane):
     place = Place.REPORTS
+    listens_to = Pane.listens_to | Change.TEST_LABELS
 
     def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
         super().__init__(session, flows, go)
@@ -193,21 +192,26 @@ def _cell(results: Results, rows: Ints, place: int, column: int) -> Cell:
         case "Id":
             return Cell(report.key)
         case "Date":
-            return Cell(readable_date(report.date), muted=True)
+            return Cell(day_name(report.date), muted=True)
         case "Report":
             return Cell(report.title)
         case "Class":
             return Cell(results.label_text(report_row), results.label_colour(report_row))
     standing = Standing(results.standing[report_row])
-    return Cell(standing.text, muted=standing not in (Standing.CONFIRMED, Standing.UNDECIDED))
+    return Cell(
+        results.standing_text(report_row),
+        muted=standing not in (Standing.CONFIRMED, Standing.UNDECIDED),
+    )
 
 
 def _standing_in_words(results: Results, report_row: int) -> str:
     state, standing = results.state, Standing(results.standing[report_row])
     name = results.label_text(report_row)
     if standing == Standing.CONFIRMED:
-        entry = state.trail.entry(state.labels[state.reports[report_row].key].entry)
-        return f"{name}: confirmed by {entry.user}, {readable_date(entry.at)}"
+        entry = state.trail.entry(state.peoples_labels[state.reports[report_row].key].given_in)
+        return f"{name}: confirmed by {entry.user}, {day_name(entry.at)}"
+    if results.is_withheld[report_row]:
+        return "Waiting in the blind check"
     if standing == Standing.UNDECIDED:
         return f"Undecided, leaning to {name}"
     return f"Suggested: {name}" if name else standing.text

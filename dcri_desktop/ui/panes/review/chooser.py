@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.records import ReportClass
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.views import CellList
-from dcri_desktop.ui.widgets.basics import button, column, label, literal, search_box, shortened
+from dcri_desktop.ui.tables.lists import CellList
+from dcri_desktop.ui.widgets.basics import button, label, literal, search_box, shortened
+from dcri_desktop.ui.widgets.layouts import column
 
 KEYS = "123456789"
 
@@ -94,7 +95,7 @@ class ClassChooser(QWidget):
     def _list_classes(self, current: int | None = None) -> None:
         offer, typed = self.offer, self.finder.text().casefold().split()
         names = [report_class.name.casefold() for report_class in self._classes]
-        order = list(offer.order or range(len(names)))
+        order = [at for at in offer.order or range(len(names)) if not self._classes[at].retired]
         if self.has_many and offer.support is not None and not offer.order:
             order.sort(key=offer.support.__getitem__, reverse=True)
         self._listed = [at for at in order if all(word in names[at] for word in typed)]
@@ -109,7 +110,9 @@ class ClassChooser(QWidget):
             )
             for place in self._listed
         ]
-        wanted = [*offer.marked[:1]] if current is None else [current]
+        wanted = [
+            at for at in (offer.marked if current is None else [current]) if at in self._listed
+        ]
         self.list.fill(cells, 0 if typed else self._listed.index(wanted[0]) if wanted else -1)
         self._name_the_button()
 

@@ -13,7 +13,8 @@ from dcri_desktop.services.search import Selection
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import Notice, button, column
+from dcri_desktop.ui.widgets.basics import Notice, button
+from dcri_desktop.ui.widgets.layouts import column
 
 
 class Feedback(QWidget):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 
 from dcri_desktop.ui.panes.review.chooser import ClassChooser
-from dcri_desktop.ui.tables.views import CellList
+from dcri_desktop.ui.tables.lists import CellList
 from dcri_desktop.ui.widgets.basics import ENTER_KEYS
 from dcri_desktop.ui.widgets.prose import Prose
 

@@ -21,18 +21,10 @@ from dcri_desktop.ui.panes.review.report_queues import BlindCheck, Deferred, Lea
 from dcri_desktop.ui.panes.review.suspect_queue import SuspectLabels
 from dcri_desktop.ui.panes.review.term_queue import TermQuestions
 from dcri_desktop.ui.session import Session
-from dcri_desktop.ui.tables.views import CellList
+from dcri_desktop.ui.tables.lists import CellList
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import (
-    ElidedLabel,
-    button,
-    card,
-    column,
-    holding,
-    row,
-    side_by_side,
-    tabs,
-)
+from dcri_desktop.ui.widgets.basics import ElidedLabel, button, tabs
+from dcri_desktop.ui.widgets.layouts import card, column, holding, row, side_by_side
 from dcri_desktop.ui.widgets.report_reader import ReportReader
 
 _QUEUES = (LeastCertain, SimilarBatches, TermQuestions, SuspectLabels, BlindCheck, Deferred)

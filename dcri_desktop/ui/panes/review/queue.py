@@ -13,7 +13,7 @@ from dcri_desktop.ui.panes.review.chooser import Offer
 from dcri_desktop.ui.panes.review.worklist import Item, Worklist
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.views import CellList
+from dcri_desktop.ui.tables.lists import CellList
 from dcri_desktop.ui.widgets.report_reader import ReportReader
 
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.records import NO_CLASS, Origin
 from dcri_desktop.services.blind_check import answer_blind
 from dcri_desktop.services.evidence import support
@@ -19,7 +20,6 @@ from dcri_desktop.ui.panes.pane import Step
 from dcri_desktop.ui.panes.review.chooser import Extra, Offer
 from dcri_desktop.ui.panes.review.queue import Queue
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.widgets.report_reader import readable_date
 
 
 class ReportQueue(Queue[str]):
@@ -127,7 +127,7 @@ class Deferred(ReportQueue):
         entry = state.trail.entry(deferral.entry)
 
         def remarks() -> None:
-            page.heading(f"Deferred by {entry.user}, {readable_date(entry.at)}")
+            page.heading(f"Deferred by {entry.user}, {day_name(entry.at)}")
             page.paragraph(deferral.note or "No note.", space=4)
 
         return self.show_suggestion(item, remarks=remarks)

@@ -11,9 +11,10 @@ from dcri_desktop.services.term_advice import Contrast, contrast
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.views import CellTable
+from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import Choice, button, card, column, pair
+from dcri_desktop.ui.widgets.basics import Choice, button
+from dcri_desktop.ui.widgets.layouts import card, column, pair
 
 
 class CompareClasses(QWidget):

@@ -13,9 +13,10 @@ from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.panes.terms.pending import PendingEdit
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.views import CellList
+from dcri_desktop.ui.tables.lists import CellList
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import STRETCH, button, card, column, row
+from dcri_desktop.ui.widgets.basics import button
+from dcri_desktop.ui.widgets.layouts import STRETCH, card, column, row
 
 TABLE_KINDS = {"Excel workbook": ".xlsx", "CSV": ".csv"}
 
@@ -50,10 +51,9 @@ class Proposals(QWidget):
 class Edits(QWidget):
     about = "Everything the model has been taught about words. Choose an edit to take it back."
 
-    def __init__(self, session: Session, pending: PendingEdit) -> None:
+    def __init__(self, session: Session, pending: PendingEdit, files: FilePicker) -> None:
         super().__init__()
-        self._session, self._pending = session, pending
-        self._files = FilePicker(self, session.preferences)
+        self._session, self._pending, self._files = session, pending, files
         self.list = CellList("Term edits")
         self.list.when_empty = "Nothing has been taught yet."
         self.list.opened.connect(

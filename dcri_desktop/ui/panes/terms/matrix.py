@@ -10,7 +10,7 @@ from dcri_desktop.services.results import Ints, Results
 from dcri_desktop.services.terms import AGREEMENTS, Show, TermTable, left_out_terms, term_table
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell, class_cell, number_cell
-from dcri_desktop.ui.tables.views import CellTable
+from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.tasks import Lane
 
 _Found = tuple[TermTable, Ints, float] | None

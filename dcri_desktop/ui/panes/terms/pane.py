@@ -11,7 +11,6 @@ from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.accuracy import round_names
 from dcri_desktop.services.term_edits import FOLD_NAMES, edit_of
 from dcri_desktop.services.terms import Show, export_terms
-from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.panes.pane import Pane, Step
@@ -22,20 +21,8 @@ from dcri_desktop.ui.panes.terms.pending import PendingEdit
 from dcri_desktop.ui.panes.terms.teach_dialog import TeachDialog
 from dcri_desktop.ui.panes.terms.term_panel import TermPanel
 from dcri_desktop.ui.session import Session
-from dcri_desktop.ui.widgets.basics import (
-    STRETCH,
-    Choice,
-    MenuButton,
-    button,
-    card,
-    column,
-    holding,
-    label,
-    row,
-    search_box,
-    side_by_side,
-    tabs,
-)
+from dcri_desktop.ui.widgets.basics import Choice, MenuButton, button, label, search_box, tabs
+from dcri_desktop.ui.widgets.layouts import STRETCH, card, column, holding, row, side_by_side
 
 _TABS = ("Weights", "Compare two classes", "Proposals", "Edits")
 _FOLDS = dict(zip(FOLD_NAMES, ("dates", "lot numbers", "amounts"), strict=True))
@@ -58,7 +45,10 @@ class TermsPane(Pane):
         self.pending = PendingEdit(session)
         self.panel = TermPanel(session, go, self.pending, self._type_edit)
         self.compare = CompareClasses(session, go)
-        self.proposals, self.edits = Proposals(session, self.pending), Edits(session, self.pending)
+        self.proposals, self.edits = (
+            Proposals(session, self.pending),
+            Edits(session, self.pending, flows.files),
+        )
 
         export = button("Export…", self._export)
         tools = row(self.search_box, self.filter, self.weights, export, grow=self.search_box)
@@ -150,8 +140,7 @@ class TermsPane(Pane):
 
     def _export(self) -> None:
         results, terms, rows = self.session.results, self.table.terms, self.table.rows
-        files = FilePicker(self, self.session.preferences)
-        if terms and (path := files.to_save("Export the terms", "Terms", TABLE_KINDS)):
+        if terms and (path := self.flows.files.to_save("Export the terms", "Terms", TABLE_KINDS)):
             self.session.do(
                 lambda project, progress: export_terms(
                     project, results, terms, rows, path, progress

@@ -14,7 +14,8 @@ from dcri_desktop.services.term_edits import describe, forget, teach
 from dcri_desktop.ui.dialogs.preview import PreviewDialog
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import STRETCH, button, column, label, row
+from dcri_desktop.ui.widgets.basics import button, label
+from dcri_desktop.ui.widgets.layouts import STRETCH, column, row
 
 _TOPIC = "pending edit"
 

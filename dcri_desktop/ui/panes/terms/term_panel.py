@@ -13,16 +13,8 @@ from dcri_desktop.services.terms import AGREEMENTS, TermTable
 from dcri_desktop.ui.navigation import Navigate
 from dcri_desktop.ui.panes.terms.pending import PendingEdit
 from dcri_desktop.ui.session import Session
-from dcri_desktop.ui.widgets.basics import (
-    STRETCH,
-    ElidedLabel,
-    MenuButton,
-    button,
-    column,
-    label,
-    literal,
-    row,
-)
+from dcri_desktop.ui.widgets.basics import ElidedLabel, MenuButton, button, label, literal
+from dcri_desktop.ui.widgets.layouts import STRETCH, column, row
 from dcri_desktop.ui.widgets.prose import Prose
 from dcri_desktop.ui.widgets.term_context import write_context
 

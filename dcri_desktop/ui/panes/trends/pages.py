@@ -13,19 +13,11 @@ from dcri_desktop.services.signals import Finding, Urgency, findings_of, when_qu
 from dcri_desktop.services.trend_figures import break_down, over_time, pareto
 from dcri_desktop.services.trends import Trends, split_in_words
 from dcri_desktop.ui.tables.cells import Cell, number_cell
-from dcri_desktop.ui.tables.views import CellList, CellTable
-from dcri_desktop.ui.widgets.basics import (
-    Choice,
-    ElidedLabel,
-    button,
-    card,
-    column,
-    holding,
-    label,
-    row,
-    side_by_side,
-)
+from dcri_desktop.ui.tables.grids import CellTable
+from dcri_desktop.ui.tables.lists import CellList
+from dcri_desktop.ui.widgets.basics import Choice, ElidedLabel, button, label
 from dcri_desktop.ui.widgets.figure_plots import FigureChart
+from dcri_desktop.ui.widgets.layouts import card, column, holding, row, side_by_side
 from dcri_desktop.ui.widgets.signal_list import SignalList
 
 OpenReports = Callable[[str, Keys], object]

@@ -9,7 +9,6 @@ from dcri_desktop.services.reading import TABLE_SUFFIXES
 from dcri_desktop.services.signals import Finding, Urgency, when_quiet
 from dcri_desktop.services.trend_basis import has_batches, remove_batches
 from dcri_desktop.services.trends import Trends
-from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.panes.pane import Pane, Step
@@ -25,8 +24,9 @@ from dcri_desktop.ui.panes.trends.pages import (
 )
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import Choice, MenuButton, Notice, button, column, holding
+from dcri_desktop.ui.widgets.basics import Choice, MenuButton, Notice, button
 from dcri_desktop.ui.widgets.frozen_records import FrozenRecords
+from dcri_desktop.ui.widgets.layouts import column, holding
 from dcri_desktop.ui.widgets.links import export_chart, open_reports
 from dcri_desktop.ui.widgets.signal_list import TREND_INPUTS
 from dcri_desktop.ui.widgets.tabbed import Tabbed
@@ -49,12 +49,11 @@ class TrendsPane(Pane):
     place = Place.TRENDS
     listens_to = TREND_INPUTS
 
-    def __init__(self, session: Session, flows: Flows, go: Navigate, files: FilePicker) -> None:
+    def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
         super().__init__(session, flows, go)
-        self._files = files
         self._trends = self._shown = Trends(session.results)
         self._opened = opened = partial(open_reports, go)
-        export = partial(export_chart, session, files)
+        export = partial(export_chart, session, flows.files)
         self.unit = Choice("Period", self.refresh, ((f"By {unit}", unit) for unit in Unit))
         self.unit.show_value(Unit.MONTH)
         self.range = Choice("Dates", self._work_out, _RANGES)
@@ -67,7 +66,7 @@ class TrendsPane(Pane):
         self.counts = CountsPage(opened)
         self.pareto = ParetoPage("Classes by size", opened, export)
         self.breakdown = BreakdownPage(self._work_out, opened)
-        self.reviews = FrozenRecords(REVIEW, _NO_REVIEWS, session, files, go)
+        self.reviews = FrozenRecords(REVIEW, _NO_REVIEWS, session, flows.files, go)
         pages = {
             "Over time": self.over_time,
             "Table": self.counts,
@@ -172,7 +171,7 @@ class TrendsPane(Pane):
 
     def _import_batches(self) -> None:
         title = "A table with a row for each batch, or the number of batches in each month"
-        for path in self._files.to_open(title, "Tables", TABLE_SUFFIXES):
+        for path in self.flows.files.to_open(title, "Tables", TABLE_SUFFIXES):
             preview_batches(self, self.session, path, self._show_rates)
 
     def _show_rates(self, is_imported: bool) -> None:

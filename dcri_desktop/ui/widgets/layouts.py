@@ -1,0 +1,88 @@
+"""Rows, columns and cards, written as expressions."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from dcri_desktop.ui.theme import GAP
+
+STRETCH = None
+Item = QWidget | QLayout | None
+
+
+def _filled(layout: QBoxLayout, items: Sequence[Item], gap: int, grow: Item) -> None:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(gap)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, int(item is grow))
+        else:
+            layout.addWidget(item, int(item is grow))
+
+
+def row(*items: Item, gap: int = GAP, grow: Item = None) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _filled(layout, items, gap, grow)
+    return layout
+
+
+def column(*items: Item, gap: int = GAP, grow: Item = None) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _filled(layout, items, gap, grow)
+    return layout
+
+
+def holding(layout: QLayout, margin: int = 0) -> QWidget:
+    widget = QWidget()
+    widget.setProperty("look", "page")
+    layout.setContentsMargins(margin, margin, margin, margin)
+    widget.setLayout(layout)
+    return widget
+
+
+def card(*items: Item, margin: int = 14, gap: int = 8, grow: Item = None) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("look", "card")
+    layout = column(*items, gap=gap, grow=grow)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(holding(layout))
+    return area
+
+
+def side_by_side(name: str, *parts: tuple[QWidget, int]) -> QSplitter:
+    """Widgets with their starting widths. The widest takes spare room; `name` keeps the layout."""
+    splitter = QSplitter(childrenCollapsible=False, handleWidth=GAP)
+    splitter.setObjectName(name)
+    widths = [width for _, width in parts]
+    for place, (widget, width) in enumerate(parts):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(place, int(width == max(widths)))
+    splitter.setSizes(widths)
+    return splitter
+
+
+def pair(left: QWidget, right: QWidget, shares: tuple[int, int] = (1, 1)) -> QWidget:
+    layout = row(left, right)
+    for place, share in enumerate(shares):
+        layout.setStretch(place, share)
+    return holding(layout)

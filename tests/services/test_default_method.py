@@ -1,0 +1,103 @@
+import random
+
+import pytest
+
+from dcri_desktop.domain.settings import METHODS, Settings
+from dcri_desktop.domain.state import Revision
+from dcri_desktop.services.classes import remove_class
+from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.evidence import explain
+from dcri_desktop.services.labels import import_labels
+from dcri_desktop.services.misfits import add_missing_class, misfit_groups, misfit_rows
+from dcri_desktop.services.project import Actor, Project
+from dcri_desktop.services.regrouping import set_retired, set_scope
+from dcri_desktop.services.settings import change_settings
+from dcri_desktop.text.counts import count_terms
+from support.site import class_id, example, fill, label_batch, labels_of, results_of
+
+
+@pytest.fixture(scope="module")
+def classifier():
+    """One for all the tests here, so that the example is encoded once."""
+    return Classifier()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_row_and_class_order_leave_no_trace(project, tmp_path, with_model, classifier, method):
+    truth = example(project)
+    change_settings(project, method=method)
+    import_labels(
+        project, label_batch(tmp_path, dict(list(truth.items())[::20])), for_testing=False
+    )
+    state, shuffled = project.state, Project.unsaved(Actor("tester"), Settings(method=method))
+    reports = random.Random(0).sample(state.reports.items, len(state.reports))
+    everything = Revision(
+        (), reports, state.classes[::-1], state.references, list(state.labels.values())
+    )
+    shuffled.commit("Import", "", revision=everything)
+    one, other = (
+        results_of(project, classifier),
+        results_of(shuffled, Classifier(classifier.vectors)),
+    )
+    assert labels_of(one) == labels_of(other)
+    assert one.draft.id == other.draft.id
+    queues = [[r.state.reports[row].key for row in r.review_queue] for r in (one, other)]
+    assert queues[0] == queues[1]
+
+
+def test_the_explanation_is_the_score_and_a_report_scores_the_same_alone(
+    project, with_model, classifier
+):
+    example(project)
+    results = results_of(project, classifier)
+    draft, model = results.draft, results.draft.fit.model
+    for row in range(0, 300, 30):
+        text, evidence = project.state.reports[row].text, explain(results, row)
+        vector = classifier.vectors.matrix([text])
+        assert (
+            model.scores(count_terms([text], draft.glossary), vector) == draft.fit.scores[row]
+        ).all()
+        best, second = (
+            results.places.tolist().index(p) for p in (evidence.suggested, evidence.runner_up)
+        )
+        by_meaning = vector[0] @ (model.meaning[:, best] - model.meaning[:, second])
+        assert evidence.leads["meaning"] == pytest.approx(by_meaning, abs=1e-4)
+
+
+def test_a_missing_class_is_noticed_named_and_added(project, with_model, classifier):
+    truth = example(project)
+    usual = len(misfit_rows(results_of(project, classifier)))
+    remove_class(project, class_id(project, "Inoculation"))
+    results = results_of(project, classifier)
+    group = misfit_groups(results, classifier)[0]
+    assert len(misfit_rows(results)) > usual
+    assert {"seed", "transfer"} & {*group.words[:5]}
+    add_missing_class(project, "Inoculation", group)
+    found = labels_of(results_of(project, classifier))
+    assert sum(found[key] == truth[key] == "Inoculation" for key in truth) > 30
+
+
+@pytest.mark.parametrize("method", ["words", "paper", "svm"])
+def test_retired_and_limited_classes_are_not_suggested_where_they_may_not_be(project, method):
+    example(project)
+    change_settings(project, method=method)
+    set_retired(project, class_id(project, "Setup"), retired=True)
+    set_scope(project, class_id(project, "Sampling"), "", ("Suite", ["B"]))
+    found = labels_of(results_of(project))
+    assert "Setup" not in found.values()
+    assert {r.fields["Suite"] for r in project.state.reports if found[r.key] == "Sampling"} == {"B"}
+
+
+def test_german_reports_meet_their_references_through_stems(project, tmp_path):
+    sops = {
+        "A": "Die Prüfung der Membranen und Kerzen.",
+        "B": "Eine Probe wird mit Spritzen entnommen.",
+    }
+    reports = {
+        "1": "Pruefungen: Membran undicht",
+        "2": "KERZE gerissen",
+        "3": "Proben fehlen",
+        "4": "Spritze zerbrochen",
+    }
+    change_settings(fill(project, tmp_path, reports, sops), language="german")
+    assert list(labels_of(results_of(project)).values()) == ["A", "A", "B", "B"]
