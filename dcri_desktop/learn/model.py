@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from dcri_desktop.text.arrays import Flags, Floats, Ints, Sparse
+from dcri_desktop.text.arrays import Floats, Ints, Sparse
 from dcri_desktop.text.counts import TermCounts
 from dcri_desktop.text.weighting import unit_tfidf
 
@@ -37,6 +37,7 @@ class Model:
     taught: Ints  # the places in `terms` of those that a person tied to a class
     pulls: Floats  # (taught, classes), added once to any report that has the term
     meaning: Floats = field(default_factory=_nothing)  # (vector width, classes), if it uses vectors
+    usual_meaning_scores: Floats = field(default_factory=_nothing)  # (classes,) counted in `bias`
 
     def features(self, counts: TermCounts) -> Sparse:
         return weighted(counts_for(self.reading, counts, self.terms), self.emphasis, self.reading)
@@ -46,10 +47,14 @@ class Model:
         features = self.features(counts)
         scores = features @ self.weights + self.bias
         if vectors is not None:
-            scores = scores + meaning_scores(
-                vectors, self.meaning, np.diff(counts.matrix.indptr) > 0
-            )
+            scores = scores + self.meaning_scores(counts, vectors)
         return np.asarray(scores + features[:, self.taught].sign() @ self.pulls)
+
+    def meaning_scores(self, counts: TermCounts, vectors: Floats) -> Floats:
+        """How each text's meaning differs from the usual report's. None, if it has no words."""
+        # Not through BLAS, whose rounding depends on how many rows there are.
+        scores = np.einsum("nd,kd->nk", vectors, np.ascontiguousarray(self.meaning.T))
+        return np.asarray((scores - self.usual_meaning_scores) * counts.has_words[:, None])
 
     def word_scores(self, counts: TermCounts) -> tuple[Ints, Floats]:
         """For one text: the places of its terms, and what each adds to each class's score."""
@@ -57,12 +62,6 @@ class Model:
         scores = features.data[:, None] * self.weights[features.indices]
         scores += (features.indices[:, None] == self.taught) @ self.pulls
         return features.indices, scores
-
-
-def meaning_scores(vectors: Floats, weights: Floats, has_text: Flags) -> Floats:
-    # Not through BLAS, whose rounding depends on how many rows there are.
-    scores = np.einsum("nd,kd->nk", vectors, np.ascontiguousarray(weights.T))
-    return np.asarray(scores * has_text[:, None])
 
 
 def counts_for(reading: str, counts: TermCounts, terms: Sequence[str]) -> Sparse:

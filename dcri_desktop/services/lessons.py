@@ -107,7 +107,7 @@ class LessonMaker:
             passages += found
             owners += [place] * len(found)
         counts = self._counted("passages", passages, glossary, progress)
-        has_words = np.diff(counts.matrix.indptr) > 0
+        has_words = counts.has_words
         is_known = np.isin(np.arange(len(classes)), np.array(owners, int)[has_words])
         if method == "svm":
             is_known |= answers.any(axis=0)

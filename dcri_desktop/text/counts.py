@@ -41,6 +41,10 @@ class TermCounts:
     def texts_per_term(self) -> Ints:
         return np.bincount(self.matrix.indices, minlength=len(self.terms))
 
+    @property
+    def has_words(self) -> Flags:
+        return np.diff(self.matrix.indptr) > 0
+
     def in_terms(self, terms: Sequence[str]) -> Sparse:
         """The counts in another vocabulary, (texts, len(terms))."""
         counts = _renumbered(self.matrix, self._places_in(terms), len(terms))

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from dcri_desktop import __version__
 from dcri_desktop.domain.trail import Trail
-from dcri_desktop.ui.dialogs.messages import tell
+from dcri_desktop.ui.help_menu import fill_help_menu
 from dcri_desktop.ui.navigation import Place
 from dcri_desktop.ui.theme import APPEARANCES
 from dcri_desktop.ui.widgets.basics import literal, shortened
@@ -19,10 +18,6 @@ if TYPE_CHECKING:
     from dcri_desktop.ui.workspace import Workspace
 
 _Key = QKeySequence.StandardKey
-_ABOUT = (
-    f"DCRI Desktop {__version__}\n\nLabels deviation reports from their SOPs, on this computer "
-    "alone. Its labels are advice: your quality system stays the system of record."
-)
 
 
 class Menus:
@@ -80,7 +75,7 @@ class Menus:
             action.setChecked(name == window.appearance)
             group.addAction(action)
 
-        bar.addMenu("&Help").addAction("&About DCRI Desktop", partial(tell, window, _ABOUT))
+        fill_help_menu(bar.addMenu("&Help"), window)
 
     def _add(
         self, menu: QMenu, text: str, keys: str | _Key, act: Callable[["Workspace"], object]

@@ -61,6 +61,7 @@ def test_the_explanation_is_the_score_and_a_report_scores_the_same_alone(
             results.places.tolist().index(p) for p in (evidence.suggested, evidence.runner_up)
         )
         by_meaning = vector[0] @ (model.meaning[:, best] - model.meaning[:, second])
+        by_meaning -= model.usual_meaning_scores[best] - model.usual_meaning_scores[second]
         assert evidence.leads["meaning"] == pytest.approx(by_meaning, abs=1e-4)
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,7 +21,6 @@ from dcri_desktop.learn.model import (
     Reading,
     best_of,
     margins,
-    meaning_scores,
 )
 from dcri_desktop.text.arrays import Ints
 from dcri_desktop.text.weighting import rarity_from, unit_tfidf
@@ -65,7 +65,7 @@ def fit_ensemble(
     is_cited = np.array([term in cited for term in lesson.reports.terms], bool)
     words = lesson.vocabulary((lesson.spread > 1) | is_cited, Reading.OPENING_FIRST)
     emphasis = words.emphasis * rarity_from(words.spread, int((~lesson.is_hidden).sum()))
-    has_text = np.diff(lesson.reports.matrix.indptr) > 0
+    has_text = lesson.reports.has_words
     vectors = (
         lesson.meanings.reports if lesson.meanings else np.empty((len(has_text), 0), np.float32)
     )
@@ -108,35 +108,37 @@ def fit_ensemble(
         answers = lesson.answers[answered].astype(np.float32)
         models.append(trainer.corrected(trained, everyone.rows(answered), answers))
 
-    final = models[-1]
+    final, usual = models[-1], trainer.usual_meaning @ models[-1].meaning
+    model = Model(
+        words.terms,
+        emphasis,
+        Reading.OPENING_FIRST,
+        final.words,
+        final.bias + usual,
+        words.taught,
+        words.sides,
+        final.meaning,
+        usual,
+    )
     scores = (
-        everyone.words @ final.words + final.bias + meaning_scores(vectors, final.meaning, has_text)
+        everyone.words @ model.weights + model.bias + model.meaning_scores(lesson.reports, vectors)
     )
     scores, strength = rules.applied(scores)
-    rounds = [best_of(rules.applied(model.scores(everyone))[0]) for model in models[:-1]] + [
+    rounds = [best_of(rules.applied(each.scores(everyone))[0]) for each in models[:-1]] + [
         best_of(scores)
     ]
     has_evidence = has_text if lesson.meanings else np.diff(everyone.words.indptr) > 0
     lead = np.where(has_evidence, margins(scores) * (lesson.classes - 1) ** 0.5 / lesson.classes, 0)
     confidence = lead / (lead + _HALF_CONFIDENCE)
     return Fit(
-        Model(
-            words.terms,
-            emphasis,
-            Reading.OPENING_FIRST,
-            final.words,
-            final.bias,
-            words.taught,
-            strength * words.sides,
-            final.meaning,
-        ),
+        replace(model, pulls=strength * words.sides),
         scores,
         confidence=np.where(
             rounds[0] == rounds[-1], confidence, np.minimum(confidence, _WITHOUT_THE_REFERENCES)
         ),
         priority=lead,
         rounds=np.array(rounds),
-        round_weights=np.array([model.words for model in models], np.float16),
+        round_weights=np.array([each.words for each in models], np.float16),
         rounds_before_answers=rounds_before_answers,
         coverage=np.empty(0) if brief else trainer.coverage(everyone),
     )

@@ -26,7 +26,7 @@ from dcri_desktop.ui.widgets.basics import ENTER_KEYS
 
 _SELECTED = QStyle.StateFlag.State_Selected
 _Select = QItemSelectionModel.SelectionFlag
-_ROWS_MEASURED = 30
+_ROWS_MEASURED = 20
 _WIDEST_COLUMN = 240
 _NARROWEST_IN_MATRIX, _WIDEST_IN_MATRIX, _FIRST_IN_MATRIX = 56, 130, 110
 
@@ -144,7 +144,7 @@ class CellTable(QTableView):
         else:
             arrow = " ↓" if self.horizontalHeader().sectionsClickable() else ""
             width = painting.width_of(header._replace(text=header.text + arrow), bold)
-        sample = range(0, rows, max(rows // _ROWS_MEASURED, 1))
+        sample = {*range(min(rows, _ROWS_MEASURED)), *range(0, rows, rows // _ROWS_MEASURED + 1)}
         widths = [painting.width_of(self.cells.cell(r, column), self.fontMetrics()) for r in sample]
         return min(max([width, *widths]), _WIDEST_COLUMN)
 

@@ -7,6 +7,7 @@ from functools import partial
 from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.records import Report
+from dcri_desktop.domain.wording import joined
 from dcri_desktop.services.evidence import Evidence, ReferencePassage, closest_passage, explain
 from dcri_desktop.services.recurrence import Match
 from dcri_desktop.services.results import Results
@@ -178,7 +179,7 @@ def _what_decided(evidence: Evidence, suggested: str, runner_up: str) -> str:
     for name, sign in [(suggested, 1), (runner_up, -1)]:
         if side := [names[part] for part, lead in parts if sign * lead > _WORTH_A_MENTION * size]:
             verb = "favours" if side == [names["meaning"]] else "favour"
-            sentences.append(f"{' and '.join(side)} {verb} {name}")
+            sentences.append(f"{joined(side)} {verb} {name}")
     text = "; ".join(sentences)
     return f"{text[:1].upper()}{text[1:]}."
 

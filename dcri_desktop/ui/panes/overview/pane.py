@@ -43,7 +43,7 @@ class OverviewPane(Pane):
         self.sizes = ClassSizes(go)
         self.sizes.when_empty = "Classes appear here once you add references."
         self.signals, self.misfits = LiveSignals(session, go), Misfits(session, go)
-        self.signals.fit_rows(1.5)
+        self.signals.fit_rows(1.3)
         misfits = titled("Reports that fit no class", "", self.misfits)
         beside = column(titled("Signals", "", self.signals), misfits, grow=misfits)
         sizes = pair(titled("Reports in each class", "", self.sizes), holding(beside))
@@ -57,6 +57,9 @@ class OverviewPane(Pane):
         )
         self.export = button("Export…", flows.export_results)
         self.lay_out(scrolling(body), self.export)
+
+    def take_focus(self) -> None:
+        self.setFocus()
 
     def refresh(self) -> None:
         results, state = self.session.results, self.session.state
