@@ -1,5 +1,6 @@
 """Fits a draft to a snapshot of a project."""
 
+from dcri_desktop.learn.asking import least_certain_first, most_helpful_first
 from dataclasses import replace
 
 import numpy as np
@@ -81,7 +82,7 @@ class Classifier(LessonMaker):
                 "No word in the reports tells the classes apart. Import more reports, or add "
                 "references that use the reports' words."
             )
-        by_key = lesson.by_key  # settles ties the same way in any row order
+        ask = least_certain_first if method in ("paper", "svm") else most_helpful_first
         columns = [lesson.reports.column_of[term] for term in fit.model.terms]
         return Draft(
             fit=fit,
@@ -93,7 +94,7 @@ class Classifier(LessonMaker):
             class_ids=tuple(report_class.id for report_class in material.classes),
             is_answered=lesson.is_answered,
             is_hidden=lesson.is_hidden,
-            review_order=by_key[np.argsort(fit.priority[by_key], kind="stable")],
+            review_order=ask(lesson, fit),
             words=tuple(lesson.reports.words[column] for column in columns),
             reports_per_term=lesson.spread[columns],
             notices=material.notices,

@@ -184,7 +184,7 @@ def typical_of(results: Results, place: int) -> tuple[list[tuple[str, str]], lis
         return [], []
     model = draft.fit.model
     pull = model.weights[:, results.places.tolist().index(place)] * np.log1p(draft.reports_per_term)
-    rows = draft.review_order[::-1]
+    rows = draft.review_order[np.argsort(-draft.fit.priority[draft.review_order], kind="stable")]
     rows = rows[
         (results.labels[rows] == place)
         & (results.suggested[rows] == place)

@@ -43,7 +43,7 @@ class TermCounts:
 
     @property
     def has_words(self) -> Flags:
-        return np.diff(self.matrix.indptr) > 0
+        return np.asarray(np.diff(self.matrix.indptr) > 0)
 
     def in_terms(self, terms: Sequence[str]) -> Sparse:
         """The counts in another vocabulary, (texts, len(terms))."""

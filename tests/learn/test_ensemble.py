@@ -29,7 +29,7 @@ def test_the_regression_matches_scikit_learn():
     reports = features(1)
     target = np.random.default_rng(1).normal(size=(60, 3)).astype(np.float32)
     design = np.hstack([reports.words.toarray(), 0.4 * reports.meaning])
-    expected = Ridge(alpha=0.4, fit_intercept=False).fit(design, target).predict(design)
+    expected = Ridge(alpha=0.2, fit_intercept=False).fit(design, target).predict(design)
     np.testing.assert_allclose(
         regress(reports, target, np.zeros(8, np.float32)).scores(reports), expected, atol=0.01
     )

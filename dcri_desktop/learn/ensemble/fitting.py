@@ -25,7 +25,8 @@ from dcri_desktop.learn.model import (
 from dcri_desktop.text.arrays import Ints
 from dcri_desktop.text.weighting import rarity_from, unit_tfidf
 
-_PASSES_IN_A_ROUND = 4
+_FEWEST_TO_TRAIN = 20  # with fewer reports self-training does harm, and the references decide
+_PASSES_IN_A_ROUND = 5
 _HALF_CONFIDENCE = 0.2
 _WITHOUT_THE_REFERENCES = 0.74  # the most confidence in a class that the references didn't choose
 
@@ -76,7 +77,7 @@ def fit_ensemble(
     views = memory.recall(
         "views",
         inputs,
-        lambda: build_views(reports, sample.seeds, progress) if len(reports) > 2 else {},
+        lambda: build_views(reports, sample.seeds, progress) if len(reports) >= _FEWEST_TO_TRAIN else {},
     )
 
     # Phase 2.

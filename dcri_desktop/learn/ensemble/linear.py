@@ -7,7 +7,7 @@ import numpy as np
 from dcri_desktop.learn.ensemble.algebra import TINY
 from dcri_desktop.text.arrays import Floats, Ints, Sparse
 
-_RIDGE = 0.4
+_RIDGE = 0.2
 _MEANING_SCALE = 0.4  # of a sentence vector beside the unit vector of words
 _STEPS = 12  # of conjugate gradients
 

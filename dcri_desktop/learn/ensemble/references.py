@@ -9,7 +9,7 @@ from dcri_desktop.learn.model import centred
 from dcri_desktop.text.arrays import Floats
 from dcri_desktop.text.weighting import rarity, unit_tfidf
 
-WEIGHTS = {"passage words": 1.0, "name words": 0.6, "passage meaning": 0.4, "name meaning": 0.75}
+WEIGHTS = {"passage words": 1.0, "name words": 0.6, "passage meaning": 0.2, "name meaning": 0.4}
 _WHITENING_RIDGE = 0.008
 _LEAST_SPREAD = 0.002  # for corpora too small or too uniform to show one
 

@@ -12,13 +12,14 @@ from dcri_desktop.learn.ensemble.views import View
 from dcri_desktop.learn.model import UNLABELLED, centred
 from dcri_desktop.text.arrays import Floats, Ints
 
-VIEW_WEIGHTS = {"terms": 1.0, "topics": 0.35, "meaning": 0.6, "neighbours": 0.25}
-PASSES = 12
+VIEW_WEIGHTS = {"terms": 1.0, "topics": 0.35, "meaning": 0.6, "neighbours": 0.3}
+PASSES = 15
 SHARPNESS = (2.5, 7.0)  # of the soft labels, in the first pass and the last
 REFERENCE_WEIGHT = 0.55  # at 50 reports a class. It falls as there are more to learn from.
 BALANCE = 0.6  # 0 favours large classes as regression does; 1 treats all sizes alike
 SIZE_WEIGHT = 2.4
-ANSWER_WEIGHT = 4.0  # a person's label teaches like this many of the model's own
+_SIZE_FLOOR = 0.25  # of an average class, added to each so that a rare one survives
+ANSWER_WEIGHT = 3.0  # a person's label teaches like this many of the model's own
 ANSWER_PULL = 1.25  # how far the model moves towards an answer, around that report
 _ANSWER_SHARPNESS = 3.0
 _SMOOTHING_STEPS, _OWN_SHARE = 4, 0.3
@@ -73,7 +74,7 @@ class Trainer:
             (np.square(scores).sum() - sizes @ np.square(means).sum(axis=1)) / size / (classes - 1)
         )
         gap = max((labels * scores).sum() / size * classes / (classes - 1), 0.5)
-        log_shares = np.log(shares + 0.12 / classes)[None]  # the floor keeps a rare class alive
+        log_shares = np.log(shares + _SIZE_FLOOR / classes)[None]
         return np.asarray(scores + centred(float(SIZE_WEIGHT * noise / gap) * log_shares))
 
     def distilled(self, scores: Floats) -> Linear:

@@ -18,7 +18,6 @@ View = Callable[[Floats], Floats]
 _TOPICS = 128
 _POWER_STEPS = 3
 _NEIGHBOURS = 10
-_ANCHORS = 4000  # the most reports that can be someone's neighbour
 _ROWS_AT_ONCE = 500
 _RARE_TERM_DAMPING = 0.3
 _TOPIC_RIDGE, _MEANING_RIDGE = 0.5, 0.15  # against the variance of the ten main axes
@@ -86,7 +85,7 @@ def _neighbours(points: Floats, progress: Progress) -> Sparse:
     """Averages over each report's nearest others and the reports that chose it."""
     size, nearest = len(points), []
     wanted = min(_NEIGHBOURS, size - 1)
-    away = -points[:_ANCHORS].T
+    away = -points.T
     for start in range(0, size, _ROWS_AT_ONCE):
         progress(_STEP, 0.5 + 0.5 * start / size)
         distances = points[start : start + _ROWS_AT_ONCE] @ away

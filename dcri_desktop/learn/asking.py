@@ -1,0 +1,45 @@
+"""The order to ask in: least certain first, but rare classes early and no run of look-alikes."""
+
+from itertools import chain, zip_longest
+
+import numpy as np
+
+from dcri_desktop.learn.lesson import Lesson
+from dcri_desktop.learn.model import Fit
+from dcri_desktop.learn.neighbours import likeness
+from dcri_desktop.text.arrays import Ints
+
+_ARRANGED = 400  # the head of the queue; the model changes before anyone gets further
+_LOOK_ALIKE = 0.7  # cosine
+_TRIES_FOR_A_CLASS = 3  # some classes have no reports at all
+
+
+def least_certain_first(lesson: Lesson, fit: Fit) -> Ints:
+    return lesson.by_key[np.argsort(fit.priority[lesson.by_key], kind="stable")]
+
+
+def most_helpful_first(lesson: Lesson, fit: Fit) -> Ints:
+    """All the rows. Those that can't be asked about, or have nothing to teach, come late."""
+    order = least_certain_first(lesson, fit)
+    askable = order[(~lesson.is_answered & ~lesson.is_hidden & lesson.reports.has_words)[order]]
+    head = askable[:_ARRANGED]
+
+    # One answer settles its look-alikes, so only the first of them keeps its place.
+    alike = likeness(lesson.reports.matrix, head, head) >= _LOOK_ALIKE
+    is_first = np.ones(len(head), bool)
+    for place in range(len(head)):
+        if is_first[place]:
+            is_first[place + 1 :] &= ~alike[place, place + 1 :]
+
+    turns = zip_longest(head[is_first].tolist(), _for_unseen_classes(lesson, fit, askable))
+    front = dict.fromkeys(row for row in chain.from_iterable(turns) if row is not None)
+    return np.concatenate([np.array(list(front), np.int64), order[~np.isin(order, list(front))]])
+
+
+def _for_unseen_classes(lesson: Lesson, fit: Fit, askable: Ints) -> list[int]:
+    """The least certain report of each class that nobody has confirmed yet, the rarest first."""
+    suggested_before = fit.rounds[fit.rounds_before_answers - 1][lesson.is_answered]
+    tries = np.bincount(suggested_before, minlength=lesson.classes)
+    is_unseen = ~lesson.answers.any(axis=0) & (tries < _TRIES_FOR_A_CLASS)
+    classes, firsts, sizes = np.unique(fit.rounds[-1][askable], return_index=True, return_counts=True)
+    return [int(askable[firsts[at]]) for at in np.argsort(sizes, kind="stable") if is_unseen[classes[at]]]
