@@ -6,6 +6,7 @@ import os
 import random
 import sys
 import tempfile
+from collections import Counter, defaultdict
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -101,6 +102,30 @@ def load(name: str) -> Corpus:
         {row["id"]: row["label"] for row in rows_of(DATA / name / "truth.csv")},
         {path.stem: [path] for path in sorted((DATA / name).glob("references/*.txt"))},
     )
+
+
+def reuters(classes: int) -> Corpus:
+    """The documents of its largest classes, with their labels cut down to those."""
+    corpus = load("reuters")
+    sizes = Counter(name for label in corpus.truth.values() for name in label.split("|"))
+    largest = {name for name, _ in sizes.most_common(classes)}
+    truth = {
+        k: "|".join(n for n in label.split("|") if n in largest)
+        for k, label in corpus.truth.items()
+    }
+    return replace(corpus, truth=truth).only([key for key in truth if truth[key]])
+
+
+def seeds_for(corpus: Corpus, seed: int) -> dict[str, str]:
+    """The labels of one random document from each class."""
+    keys_of = defaultdict(list)
+    for key, label in corpus.truth.items():
+        for name in label.split("|"):
+            keys_of[name].append(key)
+    chance = random.Random(seed)
+    return {
+        key: corpus.truth[key] for key in (chance.choice(keys_of[name]) for name in sorted(keys_of))
+    }
 
 
 def confirm(project: Project, labels: dict[str, str], *, for_testing: bool = False) -> None:

@@ -63,7 +63,9 @@ def parts() -> None:
     removals = {
         "Nothing": zeroed({}),
         "Self-training": patch.object(fitting, "_FEWEST_TO_TRAIN", 10**9),
-        "Extra weight on a report's opening": patch.object(counts, "_WEIGHT_BY_PLACE", np.ones(1, np.float32)),
+        "Extra weight on a report's opening": patch.object(
+            counts, "_WEIGHT_BY_PLACE", np.ones(1, np.float32)
+        ),
         "The class names": zeroed(references.WEIGHTS, "name words", "name meaning"),
         **{f"The view by {v}": zeroed(training.VIEW_WEIGHTS, v) for v in training.VIEW_WEIGHTS},
         "The references kept in the sum": patch.object(training, "REFERENCE_WEIGHT", 0),
@@ -91,7 +93,9 @@ def bands() -> None:
 
 def misfits() -> None:
     """Each class's reference is withheld in turn, on at most 1,000 reports."""
-    print_row("Set", "AUROC", "Its reports pointed out", "Largest group's purity", "With none withheld")
+    print_row(
+        "Set", "AUROC", "Its reports pointed out", "Largest group's purity", "With none withheld"
+    )
     for name in SETS:
         corpus, figures = load(name).sample(1000, 0), []
         for withheld in corpus.references:

@@ -41,5 +41,11 @@ def _for_unseen_classes(lesson: Lesson, fit: Fit, askable: Ints) -> list[int]:
     suggested_before = fit.rounds[fit.rounds_before_answers - 1][lesson.is_answered]
     tries = np.bincount(suggested_before, minlength=lesson.classes)
     is_unseen = ~lesson.answers.any(axis=0) & (tries < _TRIES_FOR_A_CLASS)
-    classes, firsts, sizes = np.unique(fit.rounds[-1][askable], return_index=True, return_counts=True)
-    return [int(askable[firsts[at]]) for at in np.argsort(sizes, kind="stable") if is_unseen[classes[at]]]
+    classes, firsts, sizes = np.unique(
+        fit.rounds[-1][askable], return_index=True, return_counts=True
+    )
+    return [
+        int(askable[firsts[at]])
+        for at in np.argsort(sizes, kind="stable")
+        if is_unseen[classes[at]]
+    ]

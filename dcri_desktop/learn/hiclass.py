@@ -4,8 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from dcri_desktop.domain.progress import Progress, unwatched
-from dcri_desktop.learn.lesson import BARRED, Lesson, Rules
+from dcri_desktop.learn.lesson import Lesson
 from dcri_desktop.learn.model import Fit, Model, Reading, best_of, margins
+from dcri_desktop.learn.rules import BARRED
 from dcri_desktop.learn.svm import fit_one_vs_rest, largest_gap
 from dcri_desktop.text.arrays import Flags, Floats
 from dcri_desktop.text.weighting import rarity_from, unit_tfidf
@@ -22,9 +23,10 @@ def fit_svm(lesson: Lesson, progress: Progress = unwatched, *, several: bool = F
     features = unit_tfidf(words.counts, emphasis)
 
     # A labelled term is a document of one word. One that is only against a class is in none.
+    # It has no say in the bias, or the class with the most terms would take every report.
     one_word = sparse.eye_array(len(words.terms), dtype=np.float32, format="csr")[words.taught]
-    given = [unit_tfidf(lesson.passages.in_terms(words.terms), emphasis), one_word]
-    given_classes = [lesson.passage_classes[:, None] == np.arange(lesson.classes), words.sides > 0]
+    given = [one_word, unit_tfidf(lesson.passages.in_terms(words.terms), emphasis)]
+    given_classes = [words.sides > 0, lesson.passage_classes[:, None] == np.arange(lesson.classes)]
     answered = lesson.in_order(lesson.is_answered & ~lesson.is_hidden)
     stages = [(given, given_classes)]
     if len(answered):
@@ -32,10 +34,10 @@ def fit_svm(lesson: Lesson, progress: Progress = unwatched, *, several: bool = F
 
     rounds, round_weights = [], []
     for texts, members in stages:
-        weights, bias = fit_one_vs_rest(
-            sparse.vstack(texts, format="csr"), np.vstack(members), progress
-        )
-        scores = Rules(None, lesson.allowed, lesson.is_hidden).applied(features @ weights + bias)[0]
+        examples = sparse.vstack(texts, format="csr")
+        is_document = np.arange(examples.shape[0]) >= len(words.taught)
+        weights, bias = fit_one_vs_rest(examples, np.vstack(members), progress, is_document)
+        scores = lesson.rules(words).limited(features @ weights + bias)
         rounds.append(best_of(scores))
         round_weights.append(weights)
 

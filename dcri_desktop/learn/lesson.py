@@ -6,12 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from dcri_desktop.learn.model import UNLABELLED, Reading, counts_for, margins
+from dcri_desktop.learn.model import UNLABELLED, Reading, counts_for
+from dcri_desktop.learn.rules import Rules
 from dcri_desktop.text.arrays import Flags, Floats, Ints, Sparse
 from dcri_desktop.text.counts import TermCounts
-
-BARRED = -1e6  # the score of a class that a report may not have
-PULL_QUANTILE = 0.75  # a taught term outweighs the lead of this share of the reports
 
 
 @dataclass(frozen=True)
@@ -42,36 +40,6 @@ class Vocabulary:
     taught: Ints  # places in `terms`
     sides: Floats  # (taught, classes)
     spread: Ints  # (terms,) see `Lesson.spread`
-
-
-@dataclass(frozen=True)
-class Rules:
-    """Taught terms and class limits. They apply in every round, so training can't wash them out."""
-
-    leanings: Floats | None  # (reports, classes): the sides of the taught terms in each report
-    allowed: Flags | None
-    is_hidden: Flags
-
-    def rows(self, chosen: Ints) -> "Rules":
-        leanings, allowed = self.leanings, self.allowed
-        return Rules(
-            None if leanings is None else leanings[chosen],
-            None if allowed is None else allowed[chosen],
-            self.is_hidden[chosen],
-        )
-
-    def arrays(self) -> list[Floats | Flags]:
-        return [array for array in (self.leanings, self.allowed) if array is not None]
-
-    def applied(self, scores: Floats) -> tuple[Floats, float]:
-        """The scores under the rules, and what one taught term adds to a score."""
-        strength = 0.0
-        if self.leanings is not None:
-            strength = float(np.quantile(margins(scores[~self.is_hidden]), PULL_QUANTILE)) or 1.0
-            scores = scores + strength * self.leanings
-        return (
-            scores if self.allowed is None else np.where(self.allowed, scores, BARRED)
-        ), strength
 
 
 @dataclass(frozen=True)
@@ -141,5 +109,6 @@ class Lesson:
         )
 
     def rules(self, words: Vocabulary) -> Rules:
-        leanings = words.counts[:, words.taught].sign() @ words.sides if len(words.taught) else None
-        return Rules(leanings, self.allowed, self.is_hidden)
+        return Rules(
+            words.counts[:, words.taught].sign(), words.sides, self.allowed, self.is_hidden
+        )

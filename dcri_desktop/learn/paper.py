@@ -42,7 +42,7 @@ def fit_paper(lesson: Lesson, progress: Progress = unwatched) -> Fit:
     in_references = _class_totals(passages, lesson.passage_classes, lesson.classes)
     from_references = _log_shares(in_references, REFERENCE_SMOOTHING)
     weights = centred(from_references)
-    scores, strength = rules.applied(counts @ weights)
+    scores, pulls = rules.applied(counts @ weights)
     rounds, round_weights = [best_of(scores)], [weights]
 
     # Phase 3 trains on the labels, labels again, and repeats. Phase 4 does the same with the
@@ -57,7 +57,7 @@ def fit_paper(lesson: Lesson, progress: Progress = unwatched) -> Fit:
             # A class that has lost all its reports is described by its reference again.
             learned = _log_shares(totals, ROUND_SMOOTHING)
             weights = centred(np.where(totals.any(axis=0), learned, from_references))
-            scores, strength = rules.applied(counts @ weights)
+            scores, pulls = rules.applied(counts @ weights)
             previous, labels = labels, np.where(pinned == UNLABELLED, best_of(scores), pinned)
             rounds.append(labels)
             round_weights.append(weights)
@@ -79,7 +79,7 @@ def fit_paper(lesson: Lesson, progress: Progress = unwatched) -> Fit:
             weights,
             np.zeros(lesson.classes),
             words.taught,
-            strength * words.sides,
+            pulls,
         ),
         scores,
         confidence=lead / (lead + _HALF_CONFIDENCE),

@@ -21,12 +21,13 @@ _LENGTH_ROUNDS = 3
 
 
 def fit_one_vs_rest(
-    features: Sparse, members: Flags, progress: Progress = unwatched
+    features: Sparse, members: Flags, progress: Progress = unwatched, has_bias: Flags | None = None
 ) -> tuple[Floats, Floats]:
     """Weights (terms, classes) and biases (classes,): scores are `features @ weights + biases`.
 
     `features` is (reports, terms) with rows of unit length, `members` (reports, classes). A report
-    may be in several classes or none. A class without members scores -1 everywhere.
+    may be in several classes or none. A class without members scores -1 everywhere. Rows
+    without `has_bias` are fitted by the weights alone.
     """
     size, classes = members.shape
     used = np.flatnonzero(np.bincount(features.indices, minlength=features.shape[1]))
@@ -34,7 +35,7 @@ def fit_one_vs_rest(
     weights = np.zeros((features.shape[1], classes), np.float32)
     biases = np.full(classes, -1, np.float32)
     if len(taught):
-        constant = sparse.csr_array(np.ones((size, 1), np.float32))
+        constant = sparse.csr_array(np.c_[np.ones(size) if has_bias is None else has_bias])
         design = sparse.hstack([features[:, used], constant], format="csr", dtype=np.float32)
         signs = np.where(members[:, taught], 1, -1).astype(np.float32, order="C")
         solution = _minimise(design, signs, progress)

@@ -1,29 +1,45 @@
 """Which terms to ask a person about: HIClass's weighted uncertainty, with no refit."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from dcri_desktop.learn.model import margins
-from dcri_desktop.text.arrays import Floats, Sparse
+from dcri_desktop.text.arrays import Flags, Floats, Sparse
 
-_SHARPNESS = 3.0  # scores over their typical margin, times this, serve as log-odds
+_SHARPNESS = 3.0  # scores over their typical lead, times this, serve as log-odds
+_LEAST_DOUBT = 0.02
+_DOUBT_IF_MOVED = 0.5  # where training overruled the references, a whole topic may be wrong
+_FOCUS = 2.0
+_COVERED = 0.2  # what is left of a report's doubt once one of its terms has been asked about
 _PRIOR_REPORTS = 2.0  # keeps a term of two or three reports from looking certain
 
 
-def question_values(counts: Sparse, scores: Floats) -> tuple[Floats, Floats]:
-    """For each term: the uncertainty that its answer should remove, and its classes' shares.
+def best_questions(
+    counts: Sparse, scores: Floats, has_moved: Flags, is_asked: Flags, is_taught: Flags
+) -> Iterator[tuple[int, Floats]]:
+    """Terms, each with its classes' shares, by the doubt that an answer should remove.
 
-    An answer adds to one class's score in every report with the term. The paper sums what that
-    does to their uncertainty, weighted by the share of them that each class has now.
+    That is the doubt in the term's reports, times the chance that the term has a class at all:
+    how far its reports gather in one class, beyond what any common word's do.
     """
-    presence = counts.sign()
+    presence, by_term = counts.sign(), counts.sign().T.tocsr()
     typical = float(np.median(margins(scores))) or 1.0
-    odds = np.exp(_SHARPNESS * (scores - scores.max(axis=1, keepdims=True)) / typical)
+    odds = np.exp(
+        np.maximum(_SHARPNESS * (scores - scores.max(axis=1, keepdims=True)) / typical, -30)
+    )
     beliefs = (odds / odds.sum(axis=1, keepdims=True)).astype(np.float32)
-    reports = np.asarray(presence.sum(axis=0))[:, None]
-    shares = (presence.T @ beliefs) / (reports + _PRIOR_REPORTS)
+    usual = beliefs.mean(axis=0)
+    shares = (by_term @ beliefs + _PRIOR_REPORTS * usual) / (
+        np.diff(by_term.indptr)[:, None] + _PRIOR_REPORTS
+    )
+    chance = ((shares - usual) / (1 - usual + 1e-6)).max(axis=1).clip(0) ** _FOCUS * ~is_asked
 
-    boosted = beliefs * np.float32(np.exp(_SHARPNESS))
-    best = beliefs.max(axis=1, keepdims=True)
-    best_after = np.maximum(boosted, best) / (1 - beliefs + boosted)
-    relief = presence.T @ (best_after - best)
-    return (shares * np.maximum(relief, 0) * shares).sum(axis=1), shares
+    doubt = (1 - beliefs.max(axis=1) + _LEAST_DOUBT + _DOUBT_IF_MOVED * has_moved) * _COVERED ** (
+        presence @ is_taught.astype(np.float32)
+    )
+    while (values := chance * (by_term @ doubt)).any():
+        best = int(values.argmax())
+        yield best, shares[best]
+        chance[best] = 0
+        doubt[by_term[[best]].indices] *= _COVERED

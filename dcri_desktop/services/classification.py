@@ -1,15 +1,13 @@
 """Fits a draft to a snapshot of a project."""
 
-from dcri_desktop.learn.asking import least_certain_first, most_helpful_first
 from dataclasses import replace
-
-import numpy as np
 
 from dcri_desktop.domain.changes import MODEL_INPUTS, Change
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.domain.term_edits import EditKind
+from dcri_desktop.learn.asking import least_certain_first, most_helpful_first
 from dcri_desktop.learn.ensemble.fitting import Memory, fit_ensemble
 from dcri_desktop.learn.hiclass import fit_svm
 from dcri_desktop.learn.lesson import Meanings

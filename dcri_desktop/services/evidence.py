@@ -8,7 +8,7 @@ import numpy as np
 
 from dcri_desktop.domain.records import ReportClass
 from dcri_desktop.domain.state import ProjectState
-from dcri_desktop.learn.lesson import BARRED
+from dcri_desktop.learn.rules import BARRED
 from dcri_desktop.services.class_scope import reference_texts
 from dcri_desktop.services.glossaries import glossary_of
 from dcri_desktop.services.results import Floats, Ints, Results

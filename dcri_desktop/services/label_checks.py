@@ -13,8 +13,8 @@ from dcri_desktop.domain.settings import Settings
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.exports.tables import Cell, Sheet, write_sheet
 from dcri_desktop.learn.annotation_errors import check_by_paper
-from dcri_desktop.learn.lesson import BARRED
 from dcri_desktop.learn.neighbours import likeness
+from dcri_desktop.learn.rules import BARRED
 from dcri_desktop.learn.suspects import LabelCheck, check_labels
 from dcri_desktop.services.class_scope import reference_texts
 from dcri_desktop.services.classification import Classifier

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from dcri_desktop.domain.records import TermEdit
 from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.domain.wording import counted, listed
 from dcri_desktop.learn.svm import fit_one_vs_rest
-from dcri_desktop.learn.term_questions import question_values
+from dcri_desktop.learn.term_questions import best_questions
 from dcri_desktop.services.classification import Classifier
 from dcri_desktop.services.results import HIGH_FROM, Ints, Results
 from dcri_desktop.services.term_edits import edit_of
@@ -121,22 +122,26 @@ def term_questions(
     results: Results, classifier: Classifier, progress: Progress = unwatched
 ) -> list[TermQuestion]:
     """The terms whose answer should settle the most reports, best first."""
-    draft, rows = results.draft, np.sort(results.review_queue)
+    draft, rows = results.draft, results.review_queue
     if draft is None or not len(rows):
         return []
     terms = draft.fit.model.terms
     counts = classifier.report_counts(results.state, progress).rows(rows).in_terms(terms)
-    values, shares = question_values(counts, draft.fit.scores[rows])
-    answered, questions = results.edited_terms, []
-    for column in np.argsort(-values, kind="stable")[: _MOST_QUESTIONS + len(answered)].tolist():
-        if values[column] > 0 and terms[column] not in answered:
-            by_class = np.zeros(len(results.class_ids))
-            by_class[results.places] = shares[column]
-            spread = int(draft.reports_per_term[column])
-            questions.append(
-                TermQuestion(terms[column], draft.words[column], spread, by_class.tolist())
-            )
-    return questions[:_MOST_QUESTIONS]
+    is_asked = np.array([term in results.edited_terms for term in terms], bool)
+    is_taught = np.isin(np.arange(len(terms)), draft.fit.model.taught)
+    has_moved = (draft.fit.rounds[0] != draft.fit.rounds[-1])[rows] & bool(results.state.references)
+    questions = []
+    for column, shares in islice(
+        best_questions(counts, draft.fit.scores[rows], has_moved, is_asked, is_taught),
+        _MOST_QUESTIONS,
+    ):
+        by_class = np.zeros(len(results.class_ids))
+        by_class[results.places] = shares
+        spread = int(draft.reports_per_term[column])
+        questions.append(
+            TermQuestion(terms[column], draft.words[column], spread, by_class.tolist())
+        )
+    return questions
 
 
 def contrast(

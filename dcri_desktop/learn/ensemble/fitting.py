@@ -77,7 +77,9 @@ def fit_ensemble(
     views = memory.recall(
         "views",
         inputs,
-        lambda: build_views(reports, sample.seeds, progress) if len(reports) >= _FEWEST_TO_TRAIN else {},
+        lambda: (
+            build_views(reports, sample.seeds, progress) if len(reports) >= _FEWEST_TO_TRAIN else {}
+        ),
     )
 
     # Phase 2.
@@ -124,7 +126,7 @@ def fit_ensemble(
     scores = (
         everyone.words @ model.weights + model.bias + model.meaning_scores(lesson.reports, vectors)
     )
-    scores, strength = rules.applied(scores)
+    scores, pulls = rules.applied(scores)
     rounds = [best_of(rules.applied(each.scores(everyone))[0]) for each in models[:-1]] + [
         best_of(scores)
     ]
@@ -132,7 +134,7 @@ def fit_ensemble(
     lead = np.where(has_evidence, margins(scores) * (lesson.classes - 1) ** 0.5 / lesson.classes, 0)
     confidence = lead / (lead + _HALF_CONFIDENCE)
     return Fit(
-        replace(model, pulls=strength * words.sides),
+        replace(model, pulls=pulls),
         scores,
         confidence=np.where(
             rounds[0] == rounds[-1], confidence, np.minimum(confidence, _WITHOUT_THE_REFERENCES)
