@@ -84,8 +84,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def _write_csv(path: Path, sheet: Sheet, progress: Progress) -> None:
-    # Excel reads UTF-8 only with the byte order mark.
-    with path.open("w", newline="", encoding="utf-8-sig") as file:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        file.write("\ufeff")  # Excel reads UTF-8 only after this mark
         writer = csv.writer(file)
         writer.writerow(map(_inert, sheet.header))
         writer.writerows(map(_inert, row) for row in sheet.watched_rows(progress))

@@ -1,28 +1,25 @@
 """Counts the terms of many texts, fast.
 
-Texts are cut into chunks at ASCII punctuation, which runs at the speed of C. The tokeniser then
-reads each distinct chunk once. No word spans a cut, so the result is the tokeniser's own.
+The tokeniser reads each distinct chunk of the texts once. No word spans two chunks, so the result
+is the tokeniser's own.
 """
 
-import string
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count
+from itertools import count
 
 import numpy as np
 from scipy import sparse
 
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.text.arrays import Flags, Ints, Sparse
+from dcri_desktop.text.chunks import Chunker
 from dcri_desktop.text.glossary import Glossary
 from dcri_desktop.text.phrases import JOINED
-from dcri_desktop.text.tokens import JOINERS, Tokeniser
+from dcri_desktop.text.tokens import Tokeniser
 
-_KEPT = (string.ascii_letters + string.digits + JOINERS).encode()
-_CUTS = bytes(byte if byte in _KEPT or byte > 127 else ord(" ") for byte in range(256))
-_CHARACTERS_AT_ONCE = 200_000  # a few milliseconds, so that the window's thread gets its turn
 _WEIGHT_BY_PLACE = (1 + 5 * np.exp(-np.arange(160) / 8)).astype(np.float32)
 
 
@@ -79,9 +76,15 @@ class TermCounts:
 def count_terms(
     texts: Sequence[str], glossary: Glossary | str, progress: Progress = unwatched
 ) -> TermCounts:
-    chunks, chunk_uses, row_ends = _cut_into_chunks(texts, progress)
+    chunker, blocks, rows_done = Chunker(), [], 0
+    for numbers, sizes in chunker.blocks(texts):
+        progress("Reading words", 0.6 * rows_done / len(texts))
+        blocks.append((numbers, sizes))
+        rows_done += len(sizes)
+    chunks = list(chunker.number_of)
     times_used = np.zeros(len(chunks), np.int64)
-    np.add.at(times_used, chunk_uses, 1)
+    for numbers, _ in blocks:
+        np.add.at(times_used, numbers, 1)
 
     tokeniser = Tokeniser(glossary)
     spellings: defaultdict[str, dict[str, int]] = defaultdict(dict)
@@ -89,7 +92,7 @@ def count_terms(
     ends = [0]  # of each chunk's terms in `found`
     for number, (chunk, used) in enumerate(zip(chunks, times_used.tolist(), strict=True)):
         if number % 5000 == 0:
-            progress("Reading words", 0.7 + 0.3 * number / len(chunks))
+            progress("Reading words", 0.6 + 0.3 * number / len(chunks))
         text = chunk.decode()
         for term, start, end in tokeniser.words(text):
             word = text[start:end]
@@ -98,19 +101,31 @@ def count_terms(
             found.append(term)
         ends.append(len(found))
 
-    # Picking rows of a sparse matrix replaces each chunk by its terms, in order, at C's speed.
     terms = sorted(spellings)
     columns = np.array(list(map(dict(zip(terms, count())).__getitem__, found)), np.int32)
-    by_use = _ones(columns, ends, len(terms))[chunk_uses]
-    sequence = _ones(by_use.indices, by_use.indptr[row_ends], len(terms))
-    del by_use, chunk_uses
+    sequence = _ones(*_terms_in_order(blocks, columns, np.array(ends, np.int32)), len(terms))
     if tokeniser.groups:
         terms, sequence = _with_groups(tokeniser, terms, sequence)
-    matrix = sequence.astype(np.int32)
+    matrix = _ones(sequence.indices.copy(), sequence.indptr.copy(), len(terms), np.float32)
     matrix.sum_duplicates()
-    matrix.data = matrix.data.astype(np.float32)
     words = (tokeniser.names.get(term) or _usual(spellings[term]) for term in terms)
     return TermCounts(tuple(terms), tuple(words), matrix, sequence)
+
+
+def _terms_in_order(
+    blocks: list[tuple[Ints, Ints]], columns: Ints, ends: Ints
+) -> tuple[Ints, Ints]:
+    """Replaces each chunk by its terms, and says where each text ends. Uses `blocks` up."""
+    terms_in = np.diff(ends)
+    uses, row_ends = [np.empty(0, np.int32)], [np.zeros(1, np.int64)]
+    blocks.reverse()
+    while blocks:
+        numbers, sizes = blocks.pop()
+        counts = terms_in[numbers]
+        so_far = np.concatenate([[0], np.cumsum(counts)])
+        uses.append(columns[np.repeat(ends[numbers] - so_far[:-1], counts) + np.arange(so_far[-1])])
+        row_ends.append(row_ends[-1][-1] + so_far[np.cumsum(sizes)])
+    return np.concatenate(uses), np.concatenate(row_ends)
 
 
 def _with_groups(
@@ -135,30 +150,13 @@ def _renumbered(cells: Sparse, new_columns: Ints, width: int) -> Sparse:
     return kept
 
 
-def _ones(columns: Ints, row_ends: Sequence[int] | Ints, width: int) -> Sparse:
+def _ones(
+    columns: Ints, row_ends: Sequence[int] | Ints, width: int, kind: type = np.int8
+) -> Sparse:
     return sparse.csr_array(
-        (np.ones(len(columns), np.int8), columns, np.asarray(row_ends, np.int32)),
+        (np.ones(len(columns), kind), columns, np.asarray(row_ends, np.int32)),
         shape=(len(row_ends) - 1, width),
     )
-
-
-def _cut_into_chunks(texts: Sequence[str], progress: Progress) -> tuple[list[bytes], Ints, Ints]:
-    """The distinct chunks, their numbers in the texts' order, and where each text ends."""
-    number_of: defaultdict[bytes, int] = defaultdict(count().__next__)
-    lengths = [0]
-    numbers = [np.empty(0, np.int32)]
-    block: list[list[bytes]] = []
-    characters = 0
-    for row, text in enumerate(texts):
-        block.append(text.encode(errors="replace").translate(_CUTS).split())
-        characters += len(text)
-        if characters > _CHARACTERS_AT_ONCE or row == len(texts) - 1:
-            progress("Reading words", 0.7 * row / len(texts))
-            lengths += map(len, block)
-            chunks = map(number_of.__getitem__, chain.from_iterable(block))
-            numbers.append(np.fromiter(chunks, np.int32, sum(map(len, block))))
-            block, characters = [], 0
-    return list(number_of), np.concatenate(numbers), np.cumsum(lengths)
 
 
 def _usual(spellings: dict[str, int]) -> str:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dcri_desktop.text import chunks
 from dcri_desktop.text.counts import count_terms
 from dcri_desktop.text.passages import passages
 from dcri_desktop.text.tokens import Tokeniser
@@ -64,3 +65,13 @@ def test_passages_keep_every_word_under_its_heading():
     assert found[0] == ("1 Scope", "One two. Three four.")
     assert {passage.heading for passage in found[1:]} == {"6.4 Failed test"}
     assert " ".join(passage.text for passage in found[1:]).count("word") == 30
+
+
+def test_chunks_that_share_a_beginning_or_a_slot_stay_apart(monkeypatch):
+    monkeypatch.setattr(chunks, "_SLOT_BITS", 2)
+    monkeypatch.setattr(chunks, "_BYTES_AT_ONCE", 40)
+    words = [f"tag{'1234567890123456789'[:length]}" for length in range(1, 20)]
+    texts = [" ".join(words[start::step]) for step in (1, 2, 3, 7) for start in range(step)] * 2
+    counts = count_terms(texts, "english")
+    for row, text in enumerate(texts):
+        assert {counts.terms[column] for column in counts.matrix[[row]].indices} == {*text.split()}
