@@ -4,29 +4,21 @@ uv run python benchmarks/importing.py WORKBOOK.xlsx TABLE.csv
 """
 
 import csv
-import os
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-
-from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QApplication
 from python_calamine import CalamineWorkbook
+from timing import open_window, timed
 
 from dcri_desktop.domain.settings import Settings
 from dcri_desktop.services.project import Actor, Project
 from dcri_desktop.services.reading import read_table
 from dcri_desktop.ui.dialogs.table_import import TableImportDialog
-from dcri_desktop.ui.main_window import MainWindow
 from dcri_desktop.ui.navigation import Place
-from dcri_desktop.ui.preferences import Preferences
-from dcri_desktop.ui.tasks import collect_garbage_here
 
 RUNS = 5
 CLOCKS = {"Elapsed": time.perf_counter, "Processor time": time.process_time}
@@ -38,37 +30,20 @@ def seconds(work: Callable[[], object], clock: Callable[[], float] = time.proces
     return clock() - start
 
 
-def beats_until_idle(window: MainWindow) -> list[float]:
-    """The times at which the event loop got a turn."""
-    loop, beats = QEventLoop(), []
-    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
-    timer.timeout.connect(lambda: window.tasks.pending or loop.quit())
-    timer.start()
-    loop.exec()
-    return beats
-
-
 def import_in_window(workbook: Path, folder: Path) -> tuple[float, float, float]:
     """From choosing the file to its summary: elapsed and processor time, and the longest stall."""
-    actor = Actor("benchmark")
-    Project.create(folder / "new.dcri", actor, Settings()).close()
-    window = MainWindow(Preferences(folder), actor)
-    collect_garbage_here(window)
-    window.show()
-    window.open_project(folder / "new.dcri")
-    beats_until_idle(window)
+    Project.create(folder / "new.dcri", Actor("benchmark"), Settings()).close()
+    window = open_window(folder)
+    timed(window, lambda: window.open_project(folder / "new.dcri"))
     window.workspace.go(Place.REPORTS)
-    beats, busy = [time.perf_counter()], time.process_time()
-    window.workspace.flows.preview_reports(workbook)
-    beats += beats_until_idle(window)
-    window.findChild(TableImportDialog).go_ahead.click()
-    beats += beats_until_idle(window)
+    busy = time.process_time()
+    steps = [timed(window, lambda: window.workspace.flows.preview_reports(workbook))]
+    steps.append(timed(window, window.findChild(TableImportDialog).go_ahead.click))
     busy = time.process_time() - busy
     if not window.workspace.session.state.reports:
         sys.exit("The workbook needs a choice in the preview. Use another.")
     window.close()
-    return beats[-1] - beats[0], busy, max(later - earlier for earlier, later in pairwise(beats))
+    return sum(step.seconds for step in steps), busy, max(step.longest_stall for step in steps)
 
 
 def read_with_calamine(workbook: Path) -> object:
@@ -98,6 +73,4 @@ def main(workbook: Path, table: Path) -> None:
 
 
 if __name__ == "__main__":
-    application = QApplication([])
-    sys.setswitchinterval(0.0005)  # as the program does
     main(*map(Path, sys.argv[1:3]))

@@ -1,0 +1,55 @@
+"""A real window with a stopwatch on its event loop."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from dcri_desktop.services.project import Actor
+from dcri_desktop.ui.main_window import MainWindow
+from dcri_desktop.ui.preferences import Preferences
+from dcri_desktop.ui.tasks import collect_garbage_here
+
+
+class Timing(NamedTuple):
+    seconds: float
+    longest_stall: float
+
+
+def open_window(folder: Path) -> MainWindow:
+    """Set up as the program does it."""
+    if QApplication.instance() is None:
+        collect_garbage_here(QApplication([]))
+        sys.setswitchinterval(0.0005)
+    window = MainWindow(Preferences(folder), Actor("benchmark"))
+    window.resize(1360, 820)
+    window.show()
+    return window
+
+
+def timed(
+    window: MainWindow, action: Callable[[], object], until: Callable[[], object] | None = None
+) -> Timing:
+    """From the action until `until` holds, or else until the window has no work left."""
+    loop, beats = QEventLoop(), [time.perf_counter()]
+    action()
+
+    def beat() -> None:
+        beats.append(time.perf_counter())
+        if until() if until else not window.tasks.pending:
+            loop.quit()
+
+    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(beat)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    return Timing(beats[-1] - beats[0], max(later - earlier for earlier, later in pairwise(beats)))

@@ -1,0 +1,190 @@
+"""Times each feature through the window, at 10,000 and 100,000 reports, and lists the worst first.
+
+The reports are 120-word windows of the newsgroup posts, and each group's reference is cut into
+three to give 60 classes. Random vectors stand in for the sentence model, which is timed apart.
+"""
+
+import csv
+import random
+import resource
+import sys
+import tempfile
+import zlib
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from statistics import median
+from unittest.mock import patch
+
+import numpy as np
+from corpora import ACTOR, load, print_row
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog
+from timing import Timing, open_window, timed
+
+from dcri_desktop.domain.records import Origin
+from dcri_desktop.domain.settings import Settings
+from dcri_desktop.domain.term_edits import EditKind
+from dcri_desktop.services.labels import set_labels
+from dcri_desktop.services.project import Project
+from dcri_desktop.services.term_edits import edit_of
+from dcri_desktop.text.sentences import WIDTH, SentenceEncoder
+from dcri_desktop.ui.dialogs.files import FilePicker
+from dcri_desktop.ui.dialogs.table_import import TableImportDialog
+from dcri_desktop.ui.main_window import MainWindow
+from dcri_desktop.ui.navigation import Place
+
+WORDS = 120
+
+
+def write_inputs(folder: Path, size: int, parts: int) -> None:
+    corpus, chance = load("newsgroups20"), random.Random(size)
+    posts = [words for words in map(str.split, corpus.texts.values()) if len(words) > WORDS + 20]
+    with (folder / "reports.csv").open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(["id", "date", "text", "Site"])
+        for number, words in enumerate(chance.choices(posts, k=size)):
+            start, day = (
+                chance.randrange(len(words) - WORDS),
+                np.datetime64("2023-01-01") + number % 1400,
+            )
+            writer.writerow([f"D{number}", day, " ".join(words[start : start + WORDS]), number % 9])
+    (folder / "references").mkdir()
+    for name, (path,) in corpus.references.items():
+        for part, words in enumerate(np.array_split(path.read_text("utf-8").split(), parts)):
+            (folder / "references" / f"{name} {part}.txt").write_text(" ".join(words), "utf-8")
+
+
+def random_vector(encoder: SentenceEncoder, text: str) -> np.ndarray:
+    return np.random.default_rng(zlib.crc32(text.encode())).normal(size=WIDTH) / WIDTH**0.5
+
+
+def start_project(window: MainWindow, folder: Path) -> dict[str, Timing]:
+    Project.create(folder / "site.dcri", ACTOR, Settings()).close()
+    timed(window, partial(window.open_project, folder / "site.dcri"))
+    flows, session = window.workspace.flows, window.workspace.session
+    timings = {
+        "Preview an import": timed(window, partial(flows.preview_reports, folder / "reports.csv"))
+    }
+    timings["Import"] = timed(window, window.findChild(TableImportDialog).go_ahead.click)
+    for summary in window.findChildren(QDialog):
+        summary.reject()
+    add = partial(flows.references.add, [folder / "references"])
+    timings["From references to the first labels"] = timed(
+        window, add, lambda: session.results.draft
+    )
+    timings["Refine them with vectors"] = timed(window, lambda: None)
+    return timings
+
+
+def features(size: int) -> dict[str, Timing]:
+    with (
+        tempfile.TemporaryDirectory() as name,
+        closing(open_window(folder := Path(name))) as window,
+    ):
+        write_inputs(folder, size, parts=3)
+        timings = start_project(window, folder)
+        window.close_project()
+        reopen = partial(window.open_project, folder / "site.dcri")
+        timings["Open the project"] = timed(window, reopen, lambda: window.workspace)
+        timings["Background work after opening"] = timed(window, lambda: None)
+        workspace = window.workspace
+
+        def time_it(feature: str, action: Callable[[], object]) -> None:
+            timings[feature] = timed(window, action)
+
+        for place in list(Place)[1:]:
+            time_it(f"Show {place}", partial(workspace.go, place))
+        workspace.go(Place.REPORTS)
+        time_it("Sort the reports", partial(workspace.pane.table.sort_by, 2))
+        time_it("Search the reports", partial(workspace.pane.search_box.setText, "engine oil"))
+        workspace.go(Place.TERMS)
+        time_it("Sort the terms", partial(workspace.pane.table.sort_by, 5))
+        time_it(
+            "Scroll the terms",
+            lambda: workspace.pane.table.scrollToBottom() or workspace.pane.table.repaint(),
+        )
+        time_it("Search the terms", partial(workspace.pane.search_box.setText, "oil"))
+        workspace.go(Place.REVIEW)
+        for feature in ("First answer after opening, with its refit", "Answer, with its refit"):
+            time_it(feature, partial(QTest.keyClick, workspace.pane.list, "1"))
+        time_it("Undo", workspace.flows.undo)
+        for suffix in ("csv", "xlsx"):
+            with patch.object(FilePicker, "_ask", return_value=[folder / f"out.{suffix}"]):
+                time_it(f"Export as {suffix.upper()}", workspace.flows.export_results)
+        print(f"{size:,} reports: {len(workspace.session.results.draft.words):,} terms,", end=" ")
+        print(f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB at the peak")
+        return timings
+
+
+def all_features() -> None:
+    small, large = features(10_000), features(100_000)
+    print_row("Feature", "10,000", "100,000", "Growth", "Longest stall")
+    for name in sorted(large, key=lambda name: -large[name].seconds):
+        (few, _), (many, stall) = small[name], large[name]
+        print_row(
+            name, f"{few:.2f} s", f"{many:.2f} s", f"{many / few:.1f}×", f"{1000 * stall:.0f} ms"
+        )
+
+
+def answers() -> None:
+    """At 10,000 reports and 20 classes. Each earlier label is an entry of its own."""
+    with (
+        tempfile.TemporaryDirectory() as name,
+        closing(open_window(folder := Path(name))) as window,
+    ):
+        write_inputs(folder, 10_000, parts=1)
+        start_project(window, folder)
+        workspace, session = window.workspace, window.workspace.session
+        workspace.go(Place.TERMS)
+        owner = session.state.classes[0].id
+        print_row("Preview of", "Time")
+        for edit in [
+            edit_of(EditKind.ASSIGN, "engine", class_id=owner),
+            edit_of(EditKind.STRENGTHEN, "engine"),
+            edit_of(EditKind.PHRASE, "hard disk"),
+        ]:
+            timed(window, lambda: None)
+            print_row(
+                edit.kind,
+                f"{timed(window, partial(workspace.pane.pending.propose, [edit])).seconds:.2f} s",
+            )
+
+        print_row("Label", "Next report on screen, label stored", "Model refreshed")
+        for labels in (0, 5000):
+            results = session.results
+            for row in results.review_queue[:labels].tolist():
+                key, answer = (
+                    results.state.reports[row].key,
+                    [results.class_ids[results.labels[row]]],
+                )
+                set_labels(session.project, [key], answer, Origin.LEAST_CERTAIN)
+            timed(
+                window,
+                partial(session.do, lambda project, _: project.undo()) if labels else lambda: None,
+            )
+            timed(window, partial(workspace.go, Place.REVIEW))
+            runs = [one_answer(window) for _ in range(9)]
+            stored, refreshed = map(median, zip(*runs, strict=True))
+            print_row(f"{labels + 1:,}", f"{1000 * stored:.0f} ms", f"{refreshed:.2f} s")
+
+
+def one_answer(window: MainWindow) -> tuple[float, float]:
+    pane, session = window.workspace.pane, window.workspace.session
+    key = pane.queue.worklist.current
+
+    def press() -> None:
+        QTest.keyClick(pane.list, "1")
+        pane.repaint()
+
+    stored = timed(window, press, lambda: key in session.state.labels).seconds
+    refreshed = stored + timed(window, lambda: None, lambda: session.current_draft).seconds
+    timed(window, lambda: None)
+    return stored, refreshed
+
+
+if __name__ == "__main__":
+    with patch.object(SentenceEncoder, "encode", random_vector):
+        for table in sys.argv[1:] or ["answers", "features"]:
+            {"answers": answers, "features": all_features}[table]()
