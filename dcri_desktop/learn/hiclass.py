@@ -16,10 +16,8 @@ _FEW_REPORTS = 200  # with fewer, even a term of one report is worth a weight
 
 
 def fit_svm(lesson: Lesson, progress: Progress = unwatched, *, several: bool = False) -> Fit:
-    words = lesson.vocabulary(
-        lesson.spread >= 1 + ((~lesson.is_hidden).sum() > _FEW_REPORTS), Reading.TFIDF
-    )
-    emphasis = words.emphasis * rarity_from(words.spread, int((~lesson.is_hidden).sum()))
+    words = lesson.vocabulary(lesson.spread >= 1 + (lesson.visible > _FEW_REPORTS), Reading.TFIDF)
+    emphasis = words.emphasis * rarity_from(words.spread, lesson.visible)
     features = unit_tfidf(words.counts, emphasis)
 
     # A labelled term is a document of one word. One that is only against a class is in none.

@@ -45,6 +45,7 @@ class Vocabulary:
 @dataclass(frozen=True)
 class Lesson:
     reports: TermCounts
+    plain_reports: TermCounts  # without the ignored terms, and under no other term edit
     passages: TermCounts  # of the references
     passage_classes: Ints
     names: TermCounts  # one row for each class
@@ -59,6 +60,10 @@ class Lesson:
     @property
     def classes(self) -> int:
         return int(self.answers.shape[1])
+
+    @property
+    def visible(self) -> int:
+        return int((~self.is_hidden).sum())
 
     @cached_property
     def teaches(self) -> Flags:
@@ -78,8 +83,10 @@ class Lesson:
     @cached_property
     def spread(self) -> Ints:
         """How many reports use each term, without the hidden ones."""
-        hidden = self.reports.rows(np.flatnonzero(self.is_hidden))
-        return self.reports.texts_per_term - hidden.texts_per_term
+        return self.spread_in(self.reports)
+
+    def spread_in(self, reports: TermCounts) -> Ints:
+        return reports.texts_per_term - reports.rows(np.flatnonzero(self.is_hidden)).texts_per_term
 
     def vocabulary(self, passes_filter: Flags, reading: Reading) -> Vocabulary:
         """The method's own choice of the reports' terms, overruled by the teaching."""

@@ -29,7 +29,7 @@ _HALF_CONFIDENCE = (
 
 def fit_paper(lesson: Lesson, progress: Progress = unwatched) -> Fit:
     # Phase 1: bag of words.
-    size, spread = (~lesson.is_hidden).sum(), lesson.spread
+    size, spread = lesson.visible, lesson.spread
     words = lesson.vocabulary(
         (spread >= RAREST * size) & (spread <= max(COMMONEST * size, _FEW)), Reading.COUNTS
     )

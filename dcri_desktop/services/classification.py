@@ -8,7 +8,8 @@ from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.learn.asking import least_certain_first, most_helpful_first
-from dcri_desktop.learn.ensemble.fitting import Memory, fit_ensemble
+from dcri_desktop.learn.ensemble.fitting import fit_ensemble
+from dcri_desktop.learn.ensemble.memory import Memory
 from dcri_desktop.learn.hiclass import fit_svm
 from dcri_desktop.learn.lesson import Meanings
 from dcri_desktop.learn.paper import fit_paper
@@ -99,7 +100,7 @@ class Classifier(LessonMaker):
         )
 
     def meanings(self, material: Material, progress: Progress, *, wait: bool) -> Meanings | None:
-        groups = material.texts_for_meaning()
+        groups = material.texts
         everything = [text for texts in groups for text in texts]
         if not self.vectors.is_at_hand(everything, wait=wait):
             return None

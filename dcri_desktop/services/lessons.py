@@ -3,7 +3,8 @@
 import re
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -13,16 +14,17 @@ from dcri_desktop.domain.records import ReportClass
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.domain.wording import listed
-from dcri_desktop.learn.lesson import Lesson
+from dcri_desktop.learn.lesson import Lesson, Teaching
 from dcri_desktop.learn.neighbours import near_copies
 from dcri_desktop.services.class_scope import allowed_classes, reference_texts
 from dcri_desktop.services.glossaries import glossary_of, teaching_of, without_terms
 from dcri_desktop.services.label_arrays import label_matrix, rows_flagged
 from dcri_desktop.text.arrays import Flags
-from dcri_desktop.text.counts import TermCounts, count_terms
+from dcri_desktop.text.counts import TermCounts, count_terms, with_groups
 from dcri_desktop.text.glossary import Glossary
 from dcri_desktop.text.tokens import Tokeniser
 
+_KEPT = 3
 _PASSAGE_WORDS = 100
 _MOST_STAND_INS = 30  # confirmed reports that describe a class with no reference
 
@@ -33,30 +35,18 @@ class Material:
 
     lesson: Lesson
     classes: list[ReportClass]  # by name, so that the order they were added in leaves no trace
-    texts: tuple[list[str], list[str], list[str]]  # of the reports, passages and class names
+    texts: tuple[list[str], ...]  # of the reports, passages and class names, without ignored terms
     glossary: Glossary
     notices: tuple[str, ...]
-
-    def texts_for_meaning(self) -> tuple[list[str], ...]:
-        """`texts` without the ignored terms."""
-        lesson, tokeniser = self.lesson, Tokeniser(self.glossary)
-        ignored = {term for term, emphasis in lesson.teaching.emphasis.items() if not emphasis}
-        cleaned = tuple(map(list, self.texts))
-        for texts, counts in zip(
-            cleaned, (lesson.reports, lesson.passages, lesson.names), strict=True
-        ):
-            for row in {row for term in ignored for row in counts.rows_with(term).tolist()}:
-                texts[row] = without_terms(texts[row], ignored, tokeniser)
-        return cleaned
 
 
 class LessonMaker:
     """Serves one project, from any thread, and keeps the term counts between fits."""
 
     def __init__(self) -> None:
-        # Two of each: the project's, and those of a change that is being previewed.
-        self._counts: dict[str, list[tuple[object, TermCounts]]] = {}
-        self._counting = threading.Lock()
+        # A few of each kind: without term edits, with them, and with one being previewed.
+        self._counts: dict[str, list[tuple[tuple[Glossary, list[str]], TermCounts]]] = {}
+        self._counting = threading.RLock()
         self._hidden: tuple[TermCounts | None, object, Flags] = (None, None, np.empty(0, bool))
 
     def report_counts(self, state: ProjectState, progress: Progress = unwatched) -> TermCounts:
@@ -69,12 +59,16 @@ class LessonMaker:
         with self._counting:
             # Unchanged texts are the same objects, so this comparison is quick.
             known = self._counts.setdefault(kind, [])
-            for key, counts in known:
-                if key == (glossary, texts):
-                    return counts
-            del known[1:]
-            known.insert(0, ((glossary, texts), count_terms(texts, glossary, progress)))
-            return known[0][1]
+            key = (glossary, texts)
+            counts = next((counts for other, counts in known if other == key), None)
+            if counts is None and glossary.groups:
+                ungrouped = self._counted(kind, texts, replace(glossary, groups=()), progress)
+                counts = with_groups(ungrouped, Tokeniser(glossary))
+            elif counts is None:
+                known[:] = [each for each in known if len(each[0][1]) == len(texts)]
+                counts = count_terms(texts, glossary, progress)
+            known[:] = [(key, counts), *(each for each in known if each[1] is not counts)][:_KEPT]
+            return counts
 
     def hidden(self, state: ProjectState, counts: TermCounts) -> Flags:
         """The blind sample and its near-copies."""
@@ -100,10 +94,12 @@ class LessonMaker:
 
         passages, owners = [], []
         for place, report_class in enumerate(classes):
-            texts = reference_texts(state, report_class.id)
-            if not texts and method != "svm":  # an SVM learns from reports and terms as they are
-                texts = _stand_ins(state, report_class, answers[:, place])
-            found = [passage for text in sorted(texts) for passage in _even_passages(text)]
+            documents = reference_texts(state, report_class.id)
+            if (
+                not documents and method != "svm"
+            ):  # an SVM learns from reports and terms as they are
+                documents = _stand_ins(state, report_class, answers[:, place])
+            found = [passage for text in sorted(documents) for passage in _even_passages(text)]
             passages += found
             owners += [place] * len(found)
         counts = self._counted("passages", passages, glossary, progress)
@@ -119,29 +115,40 @@ class LessonMaker:
             raise UserError(f"{notice}. Labelling needs at least two classes to choose between.")
         classes = [c for c, known in zip(classes, is_known, strict=True) if known]
         names = [re.sub(r"[._\-]+", " ", report_class.name) for report_class in classes]
+        teaching = teaching_of(state, [report_class.id for report_class in classes])
+        counted = (reports, counts.rows(has_words), count_terms(names, glossary))
+        texts = ([r.text for r in state.reports], list(compress(passages, has_words)), names)
+        _take_out_ignored(texts, counted, teaching, Tokeniser(glossary))
+        plain = reports
+        if method in ("full", "words"):
+            plain = self._counted("reports", texts[0], Glossary(glossary.language), progress)
         lesson = Lesson(
-            reports,
-            counts.rows(has_words),
-            (np.cumsum(is_known) - 1)[np.array(owners, int)[has_words]],
-            count_terms(names, glossary),
-            answers[:, is_known],
-            rows_flagged(state, state.labels) & ~is_hidden,
-            is_hidden,
-            np.array(state.reports.rows_by_key, np.int64),
-            allowed_classes(state, classes),
-            teaching_of(state, [report_class.id for report_class in classes]),
+            reports=reports,
+            plain_reports=plain,
+            passages=counted[1],
+            passage_classes=(np.cumsum(is_known) - 1)[np.array(owners, int)[has_words]],
+            names=counted[2],
+            answers=answers[:, is_known],
+            is_answered=rows_flagged(state, state.labels) & ~is_hidden,
+            is_hidden=is_hidden,
+            by_key=np.array(state.reports.rows_by_key, np.int64),
+            allowed=allowed_classes(state, classes),
+            teaching=teaching,
         )
-        return Material(
-            lesson,
-            classes,
-            (
-                [r.text for r in state.reports],
-                [passages[at] for at in np.flatnonzero(has_words)],
-                names,
-            ),
-            glossary,
-            (f"{notice}, so no report is suggested for it.",) if blank else (),
-        )
+        notices = (f"{notice}, so no report is suggested for it.",) if blank else ()
+        return Material(lesson, classes, texts, glossary, notices)
+
+
+def _take_out_ignored(
+    groups: Sequence[list[str]],
+    counted: Sequence[TermCounts],
+    teaching: Teaching,
+    tokeniser: Tokeniser,
+) -> None:
+    ignored = {term for term, emphasis in teaching.emphasis.items() if not emphasis}
+    for texts, counts in zip(groups, counted, strict=True):
+        for row in {row for term in ignored for row in counts.rows_with(term).tolist()}:
+            texts[row] = without_terms(texts[row], ignored, tokeniser)
 
 
 def _assigned_words(state: ProjectState, report_class: ReportClass) -> list[str]:

@@ -18,15 +18,12 @@ _KEPT_AS = np.dtype("<f2")
 _WORTH_WAITING_FOR = 60  # texts: about half a second
 
 
-def _key(text: str) -> bytes:
-    return hashlib.sha256(f"{RECIPE}\n{text}".encode()).digest()[:16]
-
-
 class Vectors:
     """For any thread."""
 
     def __init__(self, kept: Mapping[bytes, bytes] | None = None) -> None:
         self._known = dict(kept or {})
+        self._keys: dict[str, bytes] = {}
         self._unsaved: dict[bytes, bytes] = {}
         self._encoder: SentenceEncoder | None = None
         self._lock = threading.Lock()
@@ -35,12 +32,17 @@ class Vectors:
     def can_encode(self) -> bool:
         return self._encoder is not None or find_model() is not None
 
+    def _key(self, text: str) -> bytes:
+        if (key := self._keys.get(text)) is None:
+            key = self._keys[text] = hashlib.sha256(f"{RECIPE}\n{text}".encode()).digest()[:16]
+        return key
+
     def missing(self, texts: Sequence[str]) -> list[str]:
-        return [text for text in dict.fromkeys(texts) if _key(text) not in self._known]
+        return [text for text in dict.fromkeys(texts) if self._key(text) not in self._known]
 
     def matrix(self, texts: Sequence[str], progress: Progress = unwatched) -> Floats:
         """(texts, WIDTH), encoding those that are not known yet."""
-        keys = [_key(text) for text in texts]
+        keys = [self._key(text) for text in texts]
         self.encode([t for t, k in zip(texts, keys, strict=True) if k not in self._known], progress)
         joined = b"".join(map(self._known.__getitem__, keys))
         return np.frombuffer(joined, _KEPT_AS).reshape(-1, WIDTH).astype(np.float32)
@@ -57,7 +59,7 @@ class Vectors:
         vectors, started = self._loaded_encoder().encode_all(missing), time.monotonic()
         for done, (text, vector) in enumerate(zip(missing, vectors, strict=True), start=1):
             with self._lock:
-                key = _key(text)
+                key = self._key(text)
                 self._known[key] = self._unsaved[key] = vector.astype(_KEPT_AS).tobytes()
             left = (time.monotonic() - started) * (len(missing) - done) / done
             progress(f"Reading for meaning{_time_left(left)}", done / len(missing))

@@ -104,11 +104,13 @@ def count_terms(
     terms = sorted(spellings)
     columns = np.array(list(map(dict(zip(terms, count())).__getitem__, found)), np.int32)
     sequence = _ones(*_terms_in_order(blocks, columns, np.array(ends, np.int32)), len(terms))
-    if tokeniser.groups:
-        terms, sequence = _with_groups(tokeniser, terms, sequence)
+    words = [tokeniser.names.get(term) or _usual(spellings[term]) for term in terms]
+    return with_groups(_from_sequence(terms, words, sequence), tokeniser)
+
+
+def _from_sequence(terms: Sequence[str], words: Sequence[str], sequence: Sparse) -> TermCounts:
     matrix = _ones(sequence.indices.copy(), sequence.indptr.copy(), len(terms), np.float32)
     matrix.sum_duplicates()
-    words = (tokeniser.names.get(term) or _usual(spellings[term]) for term in terms)
     return TermCounts(tuple(terms), tuple(words), matrix, sequence)
 
 
@@ -128,16 +130,24 @@ def _terms_in_order(
     return np.concatenate(uses), np.concatenate(row_ends)
 
 
-def _with_groups(
-    tokeniser: Tokeniser, terms: list[str], sequence: Sparse
-) -> tuple[list[str], Sparse]:
+def with_groups(counts: TermCounts, tokeniser: Tokeniser) -> TermCounts:
+    """Joins phrases and merges synonyms in counts that were made without them."""
+    if not tokeniser.groups:
+        return counts
+    sequence = counts.sequence
     text_of = np.repeat(np.arange(sequence.shape[0], dtype=np.int32), np.diff(sequence.indptr))
-    terms, numbers = tokeniser.grouped(terms, sequence.indices, text_of)
-    present = sorted(np.unique(numbers[numbers != JOINED]).tolist(), key=terms.__getitem__)
+    terms, numbers = tokeniser.grouped(list(counts.terms), sequence.indices, text_of)
+    present = sorted(
+        np.flatnonzero(np.bincount(numbers[numbers != JOINED])).tolist(), key=terms.__getitem__
+    )
     places = np.full(len(terms) + 1, -1, np.int32)  # the last one is JOINED's
     places[present] = np.arange(len(present))
     grouped = _ones(numbers % len(places), sequence.indptr, len(places))
-    return [terms[number] for number in present], _renumbered(grouped, places, len(present))
+    return _from_sequence(
+        [terms[number] for number in present],
+        [tokeniser.names.get(terms[number]) or counts.words[number] for number in present],
+        _renumbered(grouped, places, len(present)),
+    )
 
 
 def _renumbered(cells: Sparse, new_columns: Ints, width: int) -> Sparse:
@@ -160,4 +170,4 @@ def _ones(
 
 
 def _usual(spellings: dict[str, int]) -> str:
-    return min(spellings, key=lambda word: (-spellings[word], word))
+    return max(sorted(spellings), key=spellings.__getitem__)

@@ -41,6 +41,8 @@ class Token(NamedTuple):
 
 def folded(text: str) -> str:
     """Without case, accents or hyphens, so that spellings of one word compare equal."""
+    if text.isascii():
+        return text.lower().replace("-", "").replace("'", "")
     return unicodedata.normalize("NFKD", text).casefold().translate(_DROPPED)
 
 

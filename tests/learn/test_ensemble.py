@@ -3,9 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
-from dcri_desktop.learn.ensemble.fitting import Memory, fit_ensemble
+from dcri_desktop.learn.ensemble.fitting import fit_ensemble
 from dcri_desktop.learn.ensemble.linear import Features, regress
-from dcri_desktop.learn.ensemble.views import build_views
+from dcri_desktop.learn.ensemble.memory import Memory
+from dcri_desktop.learn.ensemble.views import slow_views, term_votes
 from dcri_desktop.learn.lesson import Meanings
 from dcri_desktop.text.weighting import rarity, unit_tfidf
 from support.corpora import as_counts, lesson_of, noisy_corpus
@@ -18,7 +19,8 @@ def features(seed, rows=60):
 
 
 def test_no_view_lets_a_report_confirm_its_own_label():
-    views = build_views(features(0), np.arange(60, dtype=np.uint64), lambda *_: None)
+    views = slow_views(features(0), np.arange(60, dtype=np.uint64), lambda *_: None)
+    views["terms"] = term_votes(features(0).words)
     assert set(views) == {"terms", "topics", "neighbours", "meaning"}
     for view in views.values():
         influence = view(np.eye(60, dtype=np.float32))

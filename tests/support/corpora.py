@@ -28,6 +28,7 @@ def lesson_of(counts, references, answers=None, **others):
     others.setdefault("is_hidden", np.zeros(len(counts), bool))
     return Lesson(
         as_counts(counts),
+        as_counts(counts),
         as_counts(references),
         classes,
         as_counts(np.zeros_like(references)),

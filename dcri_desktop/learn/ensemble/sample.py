@@ -1,13 +1,13 @@
 """The reports to train on: each wording once, in an order that depends on the wording alone."""
 
 import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dcri_desktop.text.arrays import Ints, Sparse
+from dcri_desktop.text.arrays import Ints
+from dcri_desktop.text.counts import TermCounts
 
 LARGEST = 10_000  # more reports add time, and next to no accuracy
 NOT_IN_IT = -1
@@ -20,11 +20,11 @@ class Sample:
     seeds: NDArray[np.uint64]  # a hash of each wording
 
 
-def draw(terms: Sequence[str], counts: Sparse, rows: Ints) -> Sample:
+def draw(reports: TermCounts, rows: Ints) -> Sample:
     """Of `rows`, only the first with each wording, or copies would confirm each other's label."""
-    term_hashes = np.array([zlib.crc32(term.encode()) for term in terms], np.float64)
-    seeds = scrambled((counts @ term_hashes).view(np.uint64))
-    candidates = rows[np.diff(counts.indptr)[rows] > 0]
+    term_hashes = np.array([zlib.crc32(term.encode()) for term in reports.terms], np.float64)
+    seeds = scrambled((reports.matrix @ term_hashes).view(np.uint64))
+    candidates = rows[reports.has_words[rows]]
     _, firsts, places = np.unique(seeds[candidates], return_index=True, return_inverse=True)
     place_of = np.full(len(seeds), NOT_IN_IT)
     place_of[candidates] = np.where(places < LARGEST, places, NOT_IN_IT)

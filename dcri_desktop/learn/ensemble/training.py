@@ -1,16 +1,17 @@
 """Phases 3 and 4: the views train each other, and a linear model learns their scores."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from dcri_desktop.domain.progress import Progress
 from dcri_desktop.learn.ensemble.algebra import softmax, standardised
 from dcri_desktop.learn.ensemble.linear import Features, Linear, regress
 from dcri_desktop.learn.ensemble.views import View
 from dcri_desktop.learn.model import UNLABELLED, centred
-from dcri_desktop.text.arrays import Floats, Ints
+from dcri_desktop.learn.rules import Rules
+from dcri_desktop.text.arrays import Flags, Floats, Ints
 
 VIEW_WEIGHTS = {"terms": 1.0, "topics": 0.35, "meaning": 0.6, "neighbours": 0.3}
 PASSES = 15
@@ -28,6 +29,7 @@ _SMOOTHING_STEPS, _OWN_SHARE = 4, 0.3
 @dataclass(frozen=True)
 class Trainer:
     reports: Features  # the sample
+    rules: Rules
     views: dict[str, View]  # none if the sample is too small to have any
     from_references: Linear
 
@@ -45,15 +47,21 @@ class Trainer:
         size, classes = self.first_scores.shape
         return float(REFERENCE_WEIGHT * (max(size, 1) / classes / 50) ** -0.6)
 
-    def passes(self, pinned: Ints, ruled: Callable[[Floats], Floats]) -> Iterator[Floats]:
-        """The sample's scores after each pass. `ruled` adds taught terms and class limits."""
+    def train(self, pinned: Ints, rounds: int, progress: Progress) -> list[Linear]:
+        """The model after each of `rounds` equal shares of the passes."""
         scores, is_pinned = self.first_scores, (pinned != UNLABELLED)[:, None]
         answers = (pinned[:, None] == np.arange(scores.shape[1])).astype(np.float32)
         weights = np.where(is_pinned, ANSWER_WEIGHT, 1).astype(np.float32)
-        for sharpness in np.geomspace(*SHARPNESS, PASSES).tolist() if self.views else []:
-            labels = np.where(is_pinned, answers, softmax(sharpness * ruled(scores)))
-            scores = self._rescored(labels, weights)
-            yield scores
+        models = []
+        for done, sharpness in enumerate(
+            np.geomspace(*SHARPNESS, PASSES).tolist() if self.views else []
+        ):
+            progress("Labelling reports", done / PASSES)
+            labels = softmax(sharpness * self.rules.applied(scores)[0])
+            scores = self._rescored(np.where(is_pinned, answers, labels), weights)
+            if (done + 1) % (PASSES // rounds) == 0:
+                models.append(self._distilled(scores))
+        return models
 
     def _rescored(self, labels: Floats, weights: Floats) -> Floats:
         size, classes = labels.shape
@@ -77,25 +85,23 @@ class Trainer:
         log_shares = np.log(shares + _SIZE_FLOOR / classes)[None]
         return np.asarray(scores + centred(float(SIZE_WEIGHT * noise / gap) * log_shares))
 
-    def distilled(self, scores: Floats) -> Linear:
+    def _distilled(self, scores: Floats) -> Linear:
         start = self.from_references * (self.trust / (1 + self.trust))
         rest = scores - start.scores(self.reports)
         model = start + regress(self.reports, rest - rest.mean(axis=0), self.usual_meaning)
         return replace(model, bias=model.bias + rest.mean(axis=0))
 
-    def corrected(self, model: Linear, answered: Features, answers: Floats) -> Linear:
+    def corrected(self, model: Linear, answered: Features, answers: Flags) -> Linear:
         """Bends the model towards the answers where they surprise it."""
         surprise = answers - softmax(_ANSWER_SHARPNESS * model.scores(answered))
         return model + regress(answered, surprise, self.usual_meaning) * ANSWER_PULL
 
-    def coverage(self, everyone: Features) -> Floats:
-        """How well some reference covers each report and its like. Typically 1."""
+    def coverage(self) -> Linear:
+        """Its best score says how well some reference covers a report and its like. Typically 1."""
         if not self.views:
-            return np.ones(len(everyone), np.float32)
+            return replace(self.from_references * 0, bias=np.ones_like(self.from_references.bias))
         first = smooth = self.first_scores - self.first_scores.mean(axis=0)
         for _ in range(_SMOOTHING_STEPS):
             smooth = _OWN_SHARE * first + (1 - _OWN_SHARE) * self.views["neighbours"](smooth)
         smooth = smooth / (float(np.median(smooth.max(axis=1))) + 1e-6)
-        return np.asarray(
-            regress(self.reports, smooth, self.usual_meaning).scores(everyone).max(axis=1)
-        )
+        return regress(self.reports, smooth, self.usual_meaning)

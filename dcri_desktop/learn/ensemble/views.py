@@ -24,23 +24,17 @@ _TOPIC_RIDGE, _MEANING_RIDGE = 0.5, 0.15  # against the variance of the ten main
 _STEP = "Comparing the reports"
 
 
-def build_views(
-    reports: Features, seeds: NDArray[np.uint64], progress: Progress
-) -> dict[str, View]:
+def slow_views(reports: Features, seeds: NDArray[np.uint64], progress: Progress) -> dict[str, View]:
     topics = _topics(reports.words, seeds, progress)
     meaning = reports.meaning - reports.meaning.mean(axis=0)
     graph = _neighbours(np.hstack([unit_rows(topics), unit_rows(meaning)]), progress)
-    views = {
-        "terms": _votes(reports.words),
-        "topics": _ridge(topics, _TOPIC_RIDGE),
-        "neighbours": graph.dot,
-    }
+    views = {"topics": _ridge(topics, _TOPIC_RIDGE), "neighbours": graph.dot}
     if meaning.size:
         views["meaning"] = _ridge(meaning, _MEANING_RIDGE)
     return views
 
 
-def _votes(words: Sparse) -> View:
+def term_votes(words: Sparse) -> View:
     """Each term votes for the labels of the other reports that have it."""
     by_term = words.T.tocsr()
     elsewhere = by_term.sum(axis=1)[words.indices] - words.data + _RARE_TERM_DAMPING
