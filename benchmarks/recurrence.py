@@ -1,18 +1,10 @@
-"""How well and how fast earlier reports are found, against BM25 in the same run.
+"""How well and how fast earlier reports are found, against BM25 in the same run."""
 
-python benchmarks/recurrence.py DATA [--vectors FOLDER]
-
-DATA has a folder for each set, with corpus.csv and truth.csv. FOLDER may hold SET.256.npy, a
-sentence vector for each row of corpus.csv; without it the texts are encoded, which is slow.
-"""
-
-import argparse
-import csv
 import time
 from dataclasses import replace
 from datetime import date
-from pathlib import Path
 
+import corpora
 import numpy as np
 
 from dcri_desktop.domain.records import Report
@@ -25,7 +17,6 @@ from dcri_desktop.services.vectors import Vectors
 from dcri_desktop.text.counts import count_terms
 from dcri_desktop.text.sentences import WIDTH
 
-SETS = ("fda211", "fdarecalls", "bbc", "agnews", "newsgroups10", "newsgroups20")
 QUERIES, TOP, LARGE = 800, 10, 100_000
 K1, B = 1.2, 0.75
 
@@ -44,22 +35,11 @@ class Bm25:
         return self._by_term[:, columns] @ query.matrix.toarray()[0]
 
 
-def read(path):
-    with path.open(newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
-
-
-def ranking(folder, vector_folder):
+def ranking(name):
     """The share of the ten best that have the query's class, which stands in for relevance."""
-    rows, truth = (
-        read(folder / "corpus.csv"),
-        {r["id"]: r["label"] for r in read(folder / "truth.csv")},
-    )
-    texts, labels = [row["text"] for row in rows], np.array([truth[row["id"]] for row in rows])
-    if vector_folder:
-        vectors = np.load(vector_folder / f"{folder.name}.256.npy").astype(np.float32)
-    else:
-        vectors = Vectors().matrix(texts)
+    corpus = corpora.load(name)
+    texts, labels = list(corpus.texts.values()), np.array([corpus.truth[k] for k in corpus.texts])
+    vectors = corpora.vectors().matrix(texts)
     counts = count_terms(texts, "english")
     bm25, words, shares = Bm25(counts), WordIndex(counts), []
     for row in np.random.default_rng(0).choice(len(texts), QUERIES, replace=False):
@@ -70,7 +50,7 @@ def ranking(folder, vector_folder):
     gain = np.array(shares) @ [-1, 0, 1]
     margin = 1.96 * gain.std(ddof=1) / QUERIES**0.5
     figures = " | ".join(f"{share:.3f}" for share in np.mean(shares, axis=0))
-    print(f"| {folder.name} | {figures} | {gain.mean():+.3f} ± {margin:.3f} |")
+    print(f"| {name} | {figures} | {gain.mean():+.3f} ± {margin:.3f} |")
 
 
 class RandomVectors(Vectors):
@@ -84,11 +64,8 @@ class RandomVectors(Vectors):
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def timing(data):
-    texts, random = (
-        [row["text"] for row in read(data / "fda211" / "corpus.csv")],
-        np.random.default_rng(0),
-    )
+def timing():
+    texts, random = list(corpora.load("fda211").texts.values()), np.random.default_rng(0)
     reports = [
         Report(
             f"R{n}", texts[n % len(texts)], date.fromordinal(day).isoformat(), {"Line": str(n % 4)}
@@ -121,12 +98,7 @@ def timing(data):
 
 
 if __name__ == "__main__":
-    csv.field_size_limit(2**30)
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--vectors", type=Path)
-    arguments = parser.parse_args()
     print("| Set | BM25 | Words | Words and meaning | Gain over BM25 |")
-    for name in SETS:
-        ranking(arguments.data / name, arguments.vectors)
-    timing(arguments.data)
+    for name in corpora.SETS:
+        ranking(name)
+    timing()
