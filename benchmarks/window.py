@@ -1,4 +1,4 @@
-"""Times each feature through the window, at 10,000 and 100,000 reports, and lists the worst first.
+"""Times features through the window, for speed.py.
 
 The reports are 120-word windows of the newsgroup posts, and each group's reference is cut into
 three to give 60 classes. Random vectors stand in for the sentence model, which is timed apart.
@@ -7,7 +7,6 @@ three to give 60 classes. Random vectors stand in for the sentence model, which 
 import csv
 import random
 import resource
-import sys
 import tempfile
 import zlib
 from collections.abc import Callable
@@ -38,7 +37,8 @@ from dcri_desktop.ui.navigation import Place
 WORDS = 120
 
 
-def write_inputs(folder: Path, size: int, parts: int) -> None:
+def write_inputs(folder: Path, size: int, parts: int, codes: int = 0) -> None:
+    """Each report gets `codes` made-up tags, which it shares with one other."""
     corpus, chance = load("newsgroups20"), random.Random(size)
     posts = [words for words in map(str.split, corpus.texts.values()) if len(words) > WORDS + 20]
     with (folder / "reports.csv").open("w", newline="", encoding="utf-8") as file:
@@ -49,7 +49,9 @@ def write_inputs(folder: Path, size: int, parts: int) -> None:
                 chance.randrange(len(words) - WORDS),
                 np.datetime64("2023-01-01") + number % 1400,
             )
-            writer.writerow([f"D{number}", day, " ".join(words[start : start + WORDS]), number % 9])
+            tags = [f"T{number // 2}x{code}" for code in range(codes)]
+            text = " ".join(words[start : start + WORDS] + tags)
+            writer.writerow([f"D{number}", day, text, number % 9])
     (folder / "references").mkdir()
     for name, (path,) in corpus.references.items():
         for part, words in enumerate(np.array_split(path.read_text("utf-8").split(), parts)):
@@ -101,11 +103,6 @@ def features(size: int) -> dict[str, Timing]:
         time_it("Search the reports", partial(workspace.pane.search_box.setText, "engine oil"))
         workspace.go(Place.TERMS)
         time_it("Sort the terms", partial(workspace.pane.table.sort_by, 5))
-        time_it(
-            "Scroll the terms",
-            lambda: workspace.pane.table.scrollToBottom() or workspace.pane.table.repaint(),
-        )
-        time_it("Search the terms", partial(workspace.pane.search_box.setText, "oil"))
         workspace.go(Place.REVIEW)
         for feature in ("First answer after opening, with its refit", "Answer, with its refit"):
             time_it(feature, partial(QTest.keyClick, workspace.pane.list, "1"))
@@ -184,7 +181,18 @@ def one_answer(window: MainWindow) -> tuple[float, float]:
     return stored, refreshed
 
 
-if __name__ == "__main__":
-    with patch.object(SentenceEncoder, "encode", random_vector):
-        for table in sys.argv[1:] or ["answers", "features"]:
-            {"answers": answers, "features": all_features}[table]()
+def many_terms() -> None:
+    with (
+        tempfile.TemporaryDirectory() as name,
+        closing(open_window(folder := Path(name))) as window,
+    ):
+        write_inputs(folder, 10_000, parts=3, codes=16)
+        start_project(window, folder)
+        timings = {"Show": timed(window, partial(window.workspace.go, Place.TERMS))}
+        table = window.workspace.pane.table
+        timings["Sort"] = timed(window, partial(table.sort_by, 30))
+        timings["Scroll"] = timed(window, lambda: table.scrollToBottom() or table.repaint())
+        timings["Search"] = timed(window, partial(window.workspace.pane.search_box.setText, "oil"))
+        print_row(f"{len(table.terms.terms):,} terms by 60 classes", "Time", "Longest stall")
+        for feature, (seconds, stall) in timings.items():
+            print_row(feature, f"{seconds:.2f} s", f"{1000 * stall:.0f} ms")
