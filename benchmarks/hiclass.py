@@ -46,7 +46,7 @@ def run(pool: Corpus, test: Corpus, seed: int, way: str) -> dict[str, list[float
         keys = chance.sample(queue, AT_ONCE) if way == "Random" else queue[:AT_ONCE]
         if way == "Similar batches" and (batches := similar_batches(results, classifier)):
             keys, ranking = batches[0]
-            ranked = [state.classes[place].name for place in ranking]
+            ranked = [state.class_names[class_id] for class_id in ranking]
             figures["rank"] += [
                 ranked.index(n) + 1 for key in keys for n in pool.truth[key].split("|")
             ]

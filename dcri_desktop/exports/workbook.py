@@ -29,7 +29,11 @@ def write_workbook(
     progress: Progress,
 ) -> None:
     # Reports' text never goes to the system's temporary folder.
-    options = {"tmpdir": target.parent} if isinstance(target, Path) else {"in_memory": True}
+    options = (
+        {"tmpdir": target.parent, "constant_memory": True}
+        if isinstance(target, Path)
+        else {"in_memory": True}
+    )
     try:
         with xlsxwriter.Workbook(target, options) as workbook:
             bold = workbook.add_format({"bold": True, "valign": "top"})

@@ -11,7 +11,7 @@ from dcri_desktop.text.arrays import Ints
 
 _ARRANGED = 400  # the head of the queue; the model changes before anyone gets further
 _LOOK_ALIKE = 0.7  # cosine
-_TRIES_FOR_A_CLASS = 3  # some classes have no reports at all
+_CERTAINTY_BY_TRY = (0.0, 0.6, 0.9, 0.9, 1.0)  # then it stops: some classes have no reports at all
 
 
 def least_certain_first(lesson: Lesson, fit: Fit) -> Ints:
@@ -31,21 +31,22 @@ def most_helpful_first(lesson: Lesson, fit: Fit) -> Ints:
         if is_first[place]:
             is_first[place + 1 :] &= ~alike[place, place + 1 :]
 
-    turns = zip_longest(head[is_first].tolist(), _for_unseen_classes(lesson, fit, askable))
+    turns = zip_longest(_for_unseen_classes(lesson, fit, askable), head[is_first].tolist())
     front = dict.fromkeys(row for row in chain.from_iterable(turns) if row is not None)
     return np.concatenate([np.array(list(front), np.int64), order[~np.isin(order, list(front))]])
 
 
 def _for_unseen_classes(lesson: Lesson, fit: Fit, askable: Ints) -> list[int]:
-    """The least certain report of each class that nobody has confirmed yet, the rarest first."""
+    """A report for each class that has no answer yet, the rarest first, and surer with each try."""
     suggested_before = fit.rounds[fit.rounds_before_answers - 1][lesson.is_answered]
     tries = np.bincount(suggested_before, minlength=lesson.classes)
-    is_unseen = ~lesson.answers.any(axis=0) & (tries < _TRIES_FOR_A_CLASS)
-    classes, firsts, sizes = np.unique(
-        fit.rounds[-1][askable], return_index=True, return_counts=True
-    )
+    is_unseen = ~lesson.answers.any(axis=0) & (tries < len(_CERTAINTY_BY_TRY))
+    suggested = fit.rounds[-1][askable]
+    sizes = np.bincount(suggested, minlength=lesson.classes)
     return [
-        int(askable[firsts[at]])
-        for at in np.argsort(sizes, kind="stable")
-        if is_unseen[classes[at]]
+        int(
+            askable[suggested == place][round(_CERTAINTY_BY_TRY[tries[place]] * (sizes[place] - 1))]
+        )
+        for place in np.argsort(sizes, kind="stable")
+        if is_unseen[place] and sizes[place]
     ]

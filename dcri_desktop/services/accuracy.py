@@ -124,7 +124,9 @@ def scope(results: Results) -> list[str]:
             )
         if left_out := len(state.test_labels) - len(tested.rows):
             sentences.append(
-                f"Not counted: {counted(left_out, 'report')} that a person has since labelled."
+                f"Not counted: {counted(left_out, 'report')} that a person has since labelled. "
+                "Review takes the hardest first, so this figure is for the remaining "
+                "suggestions, and new reports will do worse."
             )
     return sentences
 

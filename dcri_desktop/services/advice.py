@@ -9,7 +9,7 @@ import numpy as np
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.domain.records import Reference
 from dcri_desktop.services.class_scope import reference_texts
-from dcri_desktop.services.closeness import Closeness, measure_closeness
+from dcri_desktop.services.closeness import MOST_REPORTS, Closeness, measure_closeness
 from dcri_desktop.services.reference_edits import reference_of, template_sections
 from dcri_desktop.services.results import Ints, Results
 
@@ -76,7 +76,7 @@ def advise(results: Results, progress: Progress = unwatched) -> Advice:
         misleading = sorted(_misleading(results, near, place), key=lambda hint: -len(hint.rows))
         hints[class_id] += [*misleading[:_MOST_SECTIONS], *_missing_words(results, near, place)]
     closest_rows = {key: near.rows[near.closest_own == at] for at, key in enumerate(near.sections)}
-    sample = len(near.rows) if len(near.rows) < len(state.reports) else 0
+    sample = len(near.rows) if len(state.reports) > MOST_REPORTS else 0
     return Advice(results, hints, template, closest_rows, sample)
 
 
@@ -84,7 +84,8 @@ def _rivals(results: Results) -> Ints:
     """For each doubtful report the class in second place, and for the others -1."""
     assert results.draft
     runners_up = results.places[np.argpartition(results.draft.fit.scores, -2, axis=1)[:, -2]]
-    return np.where((results.confidence < _DOUBTFUL) & (results.labels >= 0), runners_up, -1)
+    is_doubtful = (results.confidence < _DOUBTFUL) & (results.labels >= 0)
+    return np.where(is_doubtful & ~results.draft.is_hidden, runners_up, -1)
 
 
 def _overlap(results: Results, near: Closeness, rivals: Ints, place: int) -> Iterator[Overlap]:
@@ -92,7 +93,7 @@ def _overlap(results: Results, near: Closeness, rivals: Ints, place: int) -> Ite
         [(results.labels == place) & (rivals >= 0), rivals == place], [rivals, results.labels], -1
     )
     torn = np.bincount(partners[partners >= 0], minlength=len(results.class_ids))
-    sizes = results.members.sum(axis=0)
+    sizes = results.members[~results.draft.is_hidden].sum(axis=0) if results.draft else torn
     strength = np.maximum(
         near.likeness[place] / _ALIKE,
         torn / np.maximum(_TORN_SHARE * (sizes + sizes[place]) / 2, _FEWEST_REPORTS),

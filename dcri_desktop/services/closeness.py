@@ -33,7 +33,10 @@ class Closeness:
 
 def measure_closeness(results: Results, progress: Progress) -> Closeness:
     state, language = results.state, results.state.settings.language
-    rows = np.arange(0, len(state.reports), 1 + (len(state.reports) - 1) // MOST_REPORTS or 1)
+    rows = (
+        np.flatnonzero(~results.draft.is_hidden) if results.draft else np.arange(len(state.reports))
+    )
+    rows = rows[:: 1 + max(len(rows) - 1, 0) // MOST_REPORTS]
     reports = _counted(tuple(state.reports[row].text for row in rows.tolist()), language)
     used = [(r, number) for r in state.references for number in sections_in_use(r)]
     texts = tuple(sections(reference.text)[number].text for reference, number in used)

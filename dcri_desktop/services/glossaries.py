@@ -1,6 +1,7 @@
 """What a project's term edits mean to the tokeniser and to the learners."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from dcri_desktop.domain.records import TermEdit
@@ -19,25 +20,31 @@ def glossary_of(state: ProjectState) -> Glossary:
 
 @lru_cache(maxsize=8)
 def _glossary(language: str, edits: tuple[TermEdit, ...]) -> Glossary:
-    plain = Tokeniser(language)
-    exact, folds = [], []
-    groups: list[tuple[str, tuple[str, ...]]] = []
+    """Naming a stop word in an edit makes it a term, as naming several words makes a phrase."""
+    edits = tuple(edit for edit in edits if edit.kind != EditKind.NEUTRAL)
+    merged = (word for edit in edits if edit.kind == EditKind.MERGE for word in edit.words)
+    glossary = Glossary(
+        language,
+        abbreviations=tuple(word for word in merged if word.isalpha() and word.isupper()),
+        folds=tuple(edit.name for edit in edits if edit.kind == EditKind.FOLD),
+    )
+    plain, names = Tokeniser(glossary), {edit.name for edit in edits}
+    exact = tuple(
+        word
+        for edit in edits
+        for word in edit.words
+        if edit.kind == EditKind.SPLIT
+        or not (plain.tokens(word) or (word in names and word != edit.name))
+    )
+    glossary = replace(glossary, exact=exact)
     for edit in edits:
-        if edit.kind == EditKind.FOLD:
-            folds.append(edit.name)
-            continue
-        if edit.kind == EditKind.NEUTRAL:
-            continue
-        named = {*folds, *(name for name, _ in groups)}
-        lengths = {word: len(plain.tokens(word)) for word in edit.words if word not in named}
-        # Naming a stop word in an edit is enough to make it a term, as several words make a phrase.
-        exact += [w for w, length in lengths.items() if not length or edit.kind == EditKind.SPLIT]
         if edit.kind == EditKind.MERGE:
-            groups.append((edit.name, edit.words))
-        elif max(lengths.values(), default=0) > 1:
-            known = Tokeniser(Glossary(language, tuple(exact), tuple(folds), tuple(groups)))
-            groups += [(w, (w,)) for w, n in lengths.items() if n > 1 and not known.term_for(w)]
-    return Glossary(language, tuple(exact), tuple(folds), tuple(groups))
+            groups = [(edit.name, edit.words)]
+        else:
+            known = Tokeniser(glossary)
+            groups = [(word, (word,)) for word in edit.words if not known.term_for(word)]
+        glossary = replace(glossary, groups=(*glossary.groups, *groups))
+    return glossary
 
 
 def edits_by_term(state: ProjectState) -> dict[str, list[TermEdit]]:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,16 +13,17 @@ from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.settings import Settings
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.exports.tables import Cell, Sheet, write_sheet
-from dcri_desktop.learn.annotation_errors import check_by_paper
 from dcri_desktop.learn.neighbours import likeness
 from dcri_desktop.learn.rules import BARRED
-from dcri_desktop.learn.suspects import LabelCheck, check_labels
 from dcri_desktop.services.class_scope import reference_texts
 from dcri_desktop.services.classification import Classifier
 from dcri_desktop.services.glossaries import glossary_of
 from dcri_desktop.services.label_arrays import label_matrix
 from dcri_desktop.services.results import Floats, Ints
 from dcri_desktop.text.counts import count_terms
+
+if TYPE_CHECKING:
+    from dcri_desktop.learn.suspects import LabelCheck
 
 _ALREADY_JUDGED = (Origin.KEPT, Origin.CORRECTED)
 _WITNESSES = 4
@@ -40,7 +42,7 @@ class Suspect:
 class Checked:
     rows: Ints  # of the reports with exactly one confirmed class, by key
     given: Ints
-    check: LabelCheck
+    check: "LabelCheck"
     method: str  # the one that ran
 
 
@@ -52,6 +54,10 @@ def check(
     *,
     wait_for_vectors: bool = True,
 ) -> Checked:
+    # Late: these load more of scipy than the window should wait for.
+    from dcri_desktop.learn.annotation_errors import check_by_paper
+    from dcri_desktop.learn.suspects import LabelCheck, check_labels
+
     counts = classifier.report_counts(state, progress)
     members = label_matrix(state, [c.id for c in state.classes], state.labels)
     rows = np.array(state.reports.rows_by_key, np.int64)
@@ -128,7 +134,8 @@ def is_still_suspect(state: ProjectState, suspect: Suspect) -> bool:
     label = state.labels.get(suspect.key)
     if label is None or label.origin in _ALREADY_JUDGED:
         return False
-    return label.class_ids == (suspect.given,) and suspect.proposed in state.class_names
+    is_on_offer = any(c.id == suspect.proposed and not c.retired for c in state.classes)
+    return label.class_ids == (suspect.given,) and is_on_offer
 
 
 def write_check(state: ProjectState, checked: Checked, path: Path) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.learn.batches import (
     UNCERTAIN_REPORTS,
@@ -16,7 +17,7 @@ from dcri_desktop.learn.batches import (
 from dcri_desktop.learn.neighbours import NEAR_COPY, likeness
 from dcri_desktop.services.classification import Classifier
 from dcri_desktop.services.evidence import support
-from dcri_desktop.services.results import Ints, Results
+from dcri_desktop.services.results import Flags, Ints, Results
 from dcri_desktop.text.weighting import rarity, unit_tfidf
 
 RECENT_ANSWERS = 10
@@ -25,7 +26,7 @@ _ANSWERS_TO_JUDGE_BY = 20
 
 class Batch(NamedTuple):
     keys: tuple[str, ...]
-    ranking: tuple[int, ...]  # the project's classes, the likeliest first
+    ranking: tuple[str, ...]  # class ids, the likeliest first
 
 
 def similar_batches(
@@ -56,7 +57,10 @@ def similar_batches(
         else:
             ranking = ranked_classes(features[group], centres)
         batches.append(
-            Batch(tuple(results.state.reports[r].key for r in rows), tuple(ranking.tolist()))
+            Batch(
+                tuple(results.state.reports[r].key for r in rows),
+                tuple(results.class_ids[place] for place in ranking),
+            )
         )
     return batches
 
@@ -80,12 +84,12 @@ class Payoff:
     """Follows a run of answers: what they changed, and whether more would still pay."""
 
     def __init__(self) -> None:
-        self._before: deque[Results] = deque(maxlen=RECENT_ANSWERS)
+        self._before: deque[tuple[tuple[int, list[str]], Flags]] = deque(maxlen=RECENT_ANSWERS)
         self._agreed: deque[bool] = deque(maxlen=_ANSWERS_TO_JUDGE_BY)
 
     def note(self, before: Results, *, agreed: bool | None) -> None:
         """`agreed` says whether a least certain report's answer was its suggestion."""
-        self._before.append(before)
+        self._before.append((_subject(before), before.suggested_members))
         if agreed is not None:
             self._agreed.append(agreed)
 
@@ -98,11 +102,11 @@ class Payoff:
         """The number of recent answers, and the other reports whose suggestion they changed."""
         if not self._before:
             return 0, np.empty(0, np.int64)
-        then = self._before[0]
-        if then.state.reports is not now.state.reports or then.class_ids != now.class_ids:
+        subject, suggested_then = self._before[0]
+        if subject != _subject(now):
             self._before.clear()
             return self.changed(now)
-        differs = (then.suggested_members != now.suggested_members).any(axis=1)
+        differs = (suggested_then != now.suggested_members).any(axis=1)
         return len(self._before), np.flatnonzero(differs & ~now.is_confirmed & ~now.is_withheld)
 
     def advice(self) -> str:
@@ -113,3 +117,8 @@ class Payoff:
             f"More review pays little now: you agreed with {agreed} of the last "
             f"{_ANSWERS_TO_JUDGE_BY} suggestions, and those were the least certain."
         )
+
+
+def _subject(results: Results) -> tuple[int, list[str]]:
+    """Suggestions can be compared while the reports and classes are the same."""
+    return results.state.trail.stamp(Change.REPORTS), results.class_ids

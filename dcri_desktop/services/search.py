@@ -113,7 +113,7 @@ def _searchable(report: Report) -> str:
 def _sort_keys(results: Results, rows: Ints, column: int) -> np.ndarray:
     name = FIXED_COLUMNS[column] if column < len(FIXED_COLUMNS) else ""
     if name == "Confidence":
-        return results.confidence[rows] + results.standing[rows]
+        return np.where(results.is_withheld, -1, results.confidence + results.standing)[rows]
     if name == "Class":
         names = [report_class.name.casefold() for report_class in results.state.classes]
         return np.argsort(np.argsort([*names, ""]))[

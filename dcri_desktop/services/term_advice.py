@@ -1,6 +1,7 @@
 """Term edits that the program proposes, questions about terms, and what separates two classes."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -9,11 +10,13 @@ import numpy as np
 
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.domain.records import TermEdit
+from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.domain.wording import counted, listed
 from dcri_desktop.learn.svm import fit_one_vs_rest
 from dcri_desktop.learn.term_questions import best_questions
 from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.glossaries import glossary_of
 from dcri_desktop.services.results import HIGH_FROM, Ints, Results
 from dcri_desktop.services.term_edits import edit_of
 from dcri_desktop.services.terms import AGREEMENTS, term_table
@@ -42,11 +45,7 @@ class TermQuestion:
     term: str
     word: str = field(compare=False)
     reports: int = field(compare=False)
-    shares: list[float] = field(compare=False)  # of its reports, for each of the project's classes
-
-    @property
-    def likeliest(self) -> int:
-        return self.shares.index(max(self.shares))
+    shares: dict[str, float] = field(compare=False)  # of its reports, by class id
 
 
 @dataclass(frozen=True)
@@ -135,12 +134,9 @@ def term_questions(
         best_questions(counts, draft.fit.scores[rows], has_moved, is_asked, is_taught),
         _MOST_QUESTIONS,
     ):
-        by_class = np.zeros(len(results.class_ids))
-        by_class[results.places] = shares
+        by_class = dict(zip(draft.class_ids, shares.tolist(), strict=True))
         spread = int(draft.reports_per_term[column])
-        questions.append(
-            TermQuestion(terms[column], draft.words[column], spread, by_class.tolist())
-        )
+        questions.append(TermQuestion(terms[column], draft.words[column], spread, by_class))
     return questions
 
 
@@ -171,3 +167,12 @@ def contrast(
     is_close = are_best_two & (draft.fit.confidence < HIGH_FROM) & ~results.is_confirmed
     confused = np.flatnonzero((is_close | is_mistaken) & ~draft.is_hidden)
     return Contrast(sides, confused[np.argsort(draft.fit.confidence[confused], kind="stable")])
+
+
+def unused_words(
+    state: ProjectState, classifier: Classifier, edits: Sequence[TermEdit]
+) -> list[str]:
+    """Those of the edits that no report has: most likely typing errors."""
+    tokeniser, counts = Tokeniser(glossary_of(state)), classifier.report_counts(state)
+    names = (edit.name or edit.words[0] for edit in edits)
+    return [name for name in names if tokeniser.term_for(name) not in counts.column_of]

@@ -92,16 +92,24 @@ def _check(state: ProjectState, edit: TermEdit) -> None:
         class_of(state, edit.class_id)
     if len(edit.words) < 1 + (edit.kind == EditKind.MERGE):
         raise UserError("Give the words. A merge needs at least two.")
+    glossary = glossary_of(state)
+    known_names = Tokeniser(glossary).names.values()
     for word in edit.words:
         # With the word as an exact term, stop words and single letters count too.
-        lenient = Tokeniser(replace(glossary_of(state), exact=(word,)))
+        lenient = Tokeniser(replace(glossary, exact=(*glossary.exact, word)))
         if len(word) > _LONGEST_WORDS or not lenient.tokens(word):
             raise UserError(
                 f"“{word[:40]}” is not a word or a short phrase that reports could use."
             )
-        words = len(list(lenient.words(word)))
+        kept = [word[token.start : token.end] for token in lenient.words(word)]
+        words = len(kept)
+        if words == 1 and word not in known_names and len(word.split()) > 1:
+            raise UserError(
+                f"“{word}” would mean just “{kept[0]}”, since numbers and words like “in” don't "
+                "count. Bring the other word back first, under Teach."
+            )
         if edit.kind == EditKind.PHRASE and words < 2:
-            raise UserError("A phrase needs two words, not counting those like “the” and “of”.")
+            raise UserError("A phrase needs two words.")
         if edit.kind == EditKind.SPLIT and words > 1:
             raise UserError("Only a single word can be split from its stem.")
 

@@ -24,5 +24,6 @@ FOLDS = {
 class Glossary:
     language: str
     exact: tuple[str, ...] = ()  # words that are terms as they stand: not stemmed, never stopped
+    abbreviations: tuple[str, ...] = ()  # terms only in capitals: DO is not "do", FIT not "fit"
     folds: tuple[str, ...] = ()  # keys of FOLDS
     groups: tuple[tuple[str, tuple[str, ...]], ...] = ()  # a name, with its words and phrases

@@ -61,6 +61,7 @@ class Tokeniser:
         self._stem = Stemmer.Stemmer(glossary.language, 0).stemWord
         self._stop_words = _stop_words(glossary.language)
         self._exact = set(map(folded, glossary.exact))
+        self._abbreviations = set(glossary.abbreviations)
         self._folds = [(name, kind) for name, kind in FOLDS.items() if name in glossary.folds]
         self._term_of: dict[str, str] = {}
         self.names = {name: name for name in glossary.folds}  # of terms that are not one word
@@ -119,6 +120,8 @@ class Tokeniser:
         return list(number_of), joined(numbers[uses], text_of, runs)
 
     def _term(self, written: str) -> str:
+        if (singular := written.removesuffix("s")) in self._abbreviations:
+            return singular
         word = folded(written)
         if word in self._exact:
             return f"{word}="  # apart from any stem that is spelled the same

@@ -5,6 +5,7 @@ from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.settings import METHODS
 from dcri_desktop.services.accuracy import score, steps
+from dcri_desktop.services.advice import advise
 from dcri_desktop.services.blind_check import answer_blind, draw_sample, end_check
 from dcri_desktop.services.classification import Classifier
 from dcri_desktop.services.evidence import explain
@@ -37,6 +38,7 @@ def everything_learned(project, classifier):
         [question.term for question in term_questions(results, classifier)],
         propose_edits(results, classifier),
         checked.check.suspicion.tolist(),
+        repr(advise(results, lambda *_: None).hints),
     )
 
 

@@ -8,6 +8,7 @@ from dcri_desktop.domain.settings import METHODS, Settings
 from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.services.classes import add_class, remove_class
 from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.glossaries import glossary_of
 from dcri_desktop.services.preview import preview
 from dcri_desktop.services.project import Actor, Project
 from dcri_desktop.services.settings import change_settings
@@ -20,6 +21,7 @@ from dcri_desktop.services.term_edits import (
     teach,
 )
 from dcri_desktop.services.terms import term_table
+from dcri_desktop.text.counts import count_terms
 from support.site import (
     REPORTS,
     TRUTH,
@@ -136,7 +138,8 @@ def test_a_later_edit_replaces_those_it_contradicts(site):
     ("edit", "message"),
     [
         (edit_of(EditKind.IGNORE, "?!"), "not a word"),
-        (edit_of(EditKind.PHRASE, "the filter"), "needs two words"),
+        (edit_of(EditKind.PHRASE, "filter"), "needs two words"),
+        (edit_of(EditKind.IGNORE, "day 0"), "would mean just “day”"),
         (edit_of(EditKind.MERGE, "filter"), "at least two"),
         (edit_of(EditKind.ASSIGN, "filter", class_id="gone"), "no longer"),
     ],
@@ -182,3 +185,14 @@ def test_names_and_lots_that_sway_the_labels_are_proposed_for_removal(project, t
         "Fold every ‹lot› into one term",
         "Join “bubble point” into a phrase",
     } <= {*proposed}
+
+
+def test_a_merged_abbreviation_leaves_the_ordinary_word_alone(site):
+    teach(site, [edit_of(EditKind.MERGE, "filter integrity test", "FIT")])
+    counts = count_terms(["Two FITs failed. It did not fit."], glossary_of(site.state))
+    assert {"filter integrity test", "fit"} <= {*counts.words}
+
+
+def test_a_number_that_was_brought_back_can_be_part_of_a_phrase(site):
+    teach(site, [edit_of(EditKind.RESTORE, "0"), edit_of(EditKind.PHRASE, "day 0")])
+    assert count_terms(["day 0, day 1"], glossary_of(site.state)).words == ("day", "day 0")

@@ -1,8 +1,9 @@
 import pytest
 
-from dcri_desktop.services.term_edits import describe
+from dcri_desktop.domain.term_edits import EditKind
+from dcri_desktop.services.term_edits import describe, edit_of, teach
 from support.driver import column_of
-from support.site import example, read_csv
+from support.site import example, fill, import_file, read_csv, write_reports
 
 
 @pytest.fixture
@@ -163,3 +164,26 @@ def test_two_classes_are_compared(user, pane):
     user.click("Show the")
     assert {*column_of(user.pane.table, 3)} <= {"Monitoring", "Sampling"}
     assert column_of(user.pane.table, 3)
+
+
+def test_a_preview_points_out_a_word_that_no_report_has_and_follows_the_project(
+    user, pane, tmp_path
+):
+    user.pick(pane.teach, "Assign words")
+    type_words(user, "gaskit")
+    assert "No report uses “gaskit”" in user.words()
+    path = write_reports(tmp_path, {"new": "The gaskit leaked"})
+    user.session.do(lambda project, _: import_file(project, path))
+    user.settle()
+    assert "No report uses" not in user.words()
+    assert apply(user) == ["Assign “gaskit” to Filter integrity"]
+
+
+def test_edits_stay_within_reach_when_they_leave_no_model(user, project, tmp_path):
+    fill(project, tmp_path, {"1": "membrane", "2": "gasket"})
+    teach(project, [edit_of(EditKind.IGNORE, word) for word in ("membrane", "gasket")])
+    user.open(project)
+    pane = user.go("Terms")
+    user.click_cell(pane.edits.list, 0)
+    assert len(user.state.term_edits) == 1
+    assert user.session.results.draft

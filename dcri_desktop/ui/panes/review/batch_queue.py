@@ -8,6 +8,7 @@ import numpy as np
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.records import NO_CLASS, Origin
 from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.classes import class_of
 from dcri_desktop.services.evidence import support
 from dcri_desktop.services.labels import set_labels
 from dcri_desktop.services.preview import Command
@@ -41,7 +42,7 @@ class SimilarBatches(Queue[Batch]):
 
     def is_open(self, item: Batch) -> bool:
         results, row_of = self.results, self.results.state.reports.row_of
-        return len(item.ranking) == len(results.class_ids) and all(
+        return {*item.ranking} == {*results.class_ids} and all(
             key in row_of and key not in self.desk.saving and results.may_be_asked[row_of[key]]
             for key in item.keys
         )
@@ -53,20 +54,22 @@ class SimilarBatches(Queue[Batch]):
         state = self.results.state
         title, best = (
             state.reports[state.reports.row_of[item.keys[0]]].title,
-            state.classes[item.ranking[0]],
+            class_of(state, item.ranking[0]),
         )
         return Cell(title, best.colour, lead=counted(len(item.keys), "report"), detail=best.name)
 
     def show(self, item: Batch) -> Offer:
-        results, self._keys, self._unticked = self.results, item.keys, set()
+        results, ranking = self.results, list(map(self.results.class_ids.index, item.ranking))
+        if item.keys != self._keys:  # the same batch, shown anew, keeps its ticks
+            self._keys, self._unticked = item.keys, set()
         self._list_members(0)
         self._read_member()
         rows = np.array([results.state.reports.row_of[key] for key in item.keys])
         return Offer(
             "One key labels all the ticked reports.",
-            item.ranking[:1],
+            ranking[:1],
             support(results, rows).tolist(),
-            item.ranking,
+            ranking,
             [Extra("0", NO_CLASS, partial(self.desk.answer, []))],
             results.state.settings.several_labels,
         )

@@ -28,15 +28,18 @@ class TermQuestions(Queue[TermQuestion]):
         return term_questions(results, self.desk.session.classifier, progress)
 
     def is_open(self, item: TermQuestion) -> bool:
-        results = self.results
-        is_answered = item.term in self.desk.saving or item.term in results.edited_terms
-        return not is_answered and len(item.shares) == len(results.class_ids)
+        return item.term not in self.desk.saving and item.term not in self.results.edited_terms
+
+    def _shares(self, item: TermQuestion) -> tuple[list[float], int]:
+        """For each of the project's classes, and the place of the largest."""
+        shares = [item.shares.get(class_id, 0.0) for class_id in self.results.class_ids]
+        return shares, shares.index(max(shares))
 
     def subjects(self, item: TermQuestion) -> tuple[str, ...]:
         return (item.term,)
 
     def cell(self, item: TermQuestion) -> Cell:
-        best = self.results.state.classes[item.likeliest]
+        best = self.results.state.classes[self._shares(item)[1]]
         return Cell(item.word, best.colour, lead=counted(item.reports, "report"), detail=best.name)
 
     def show(self, item: TermQuestion) -> Offer:
@@ -45,7 +48,8 @@ class TermQuestions(Queue[TermQuestion]):
         page.paragraph(item.word, "title")
         write_context(page, self.desk.session, self.desk.go, item.term, item.word)
         neutral = Extra("0", "No single class", partial(self.desk.answer, []))
-        return Offer("", [item.likeliest], item.shares, extras=[neutral], verb="Assign to")
+        shares, likeliest = self._shares(item)
+        return Offer("", [likeliest], shares, extras=[neutral], verb="Assign to")
 
     def consider(
         self, item: TermQuestion, places: Sequence[int], say: Callable[[str], Any]

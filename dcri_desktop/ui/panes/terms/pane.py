@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QStackedWidget
 
 from dcri_desktop.domain.changes import Change
@@ -69,10 +70,16 @@ class TermsPane(Pane):
         self.lay_out(holding(column(self.tabs, parts, gap=10, grow=parts)), self.teach)
 
     def empty_state(self) -> Step | None:
-        return self.step_to_suggestions()
+        # Edits may be why there is no model, so their list stays within reach.
+        is_blocked = self.session.obstacle and self.session.state.term_edits
+        return None if is_blocked else self.step_to_suggestions()
 
     def refresh(self) -> None:
-        results, page = self.session.results, self.tabs.currentIndex()
+        results = self.session.results
+        with QSignalBlocker(self.tabs):
+            for place, name in enumerate(_TABS):
+                self.tabs.setTabEnabled(place, bool(results.draft) or name == "Edits")
+        page = self.tabs.currentIndex()
         edits = len(results.state.term_edits)
         self.subtitle.setText("What each word says about each class")
         self.tabs.setTabText(_TABS.index("Edits"), f"Edits {edits:,}" if edits else "Edits")
@@ -85,7 +92,7 @@ class TermsPane(Pane):
                 self.proposals,
                 self.edits,
             ]
-            self.about.setText(others[page - 1].about)
+            self.about.setText(self.session.obstacle or others[page - 1].about)
             others[page - 1].refresh()
         else:
             rounds = [

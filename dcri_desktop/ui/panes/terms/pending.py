@@ -1,15 +1,16 @@
 """An edit that waits, with what it would change, until the user applies it."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
+from dcri_desktop.domain.changes import MODEL_INPUTS, Change
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.records import TermEdit
-from dcri_desktop.domain.wording import counted
+from dcri_desktop.domain.wording import counted, listed
 from dcri_desktop.services.preview import Command, Preview, preview
 from dcri_desktop.services.project import Outcome, Project
+from dcri_desktop.services.term_advice import unused_words
 from dcri_desktop.services.term_edits import describe, forget, teach
 from dcri_desktop.ui.dialogs.preview import PreviewDialog
 from dcri_desktop.ui.session import Session
@@ -25,16 +26,18 @@ class PendingEdit(QFrame):
         super().__init__()
         self._session = session
         self._command: Command | None = None
+        self._edits: Sequence[TermEdit] = ()
         self._found: Preview | None = None
         self.setProperty("look", "notice")
         self.title, self.effect = label(look="heading", wrap=True), label(wrap=True)
         self.apply = button("Apply", self._apply, "link")
-        self.moves = button("", self._show_moves, "link")
+        self.moves = button("Show which", self._show_moves, "link")
         links = row(self.apply, self.moves, STRETCH, button("Discard", self.discard, "link"), gap=6)
         layout = column(self.title, self.effect, links, gap=4)
         layout.setContentsMargins(12, 10, 12, 8)
         self.setLayout(layout)
         self.hide()
+        session.changed.connect(self._follow)
 
     def propose(self, edits: Sequence[TermEdit]) -> None:
         def command(project: Project, progress: Progress) -> Outcome:
@@ -45,33 +48,45 @@ class PendingEdit(QFrame):
             if len(edits) == 1
             else counted(len(edits), "edit")
         )
-        self.propose_command(title, command)
+        self.propose_command(title, command, edits)
 
     def propose_to_forget(self, edit: TermEdit) -> None:
         title = f"Take back: {describe(self._session.state, edit)}"
         self.propose_command(title, lambda project, _: forget(project, edit.id))
 
-    def propose_command(self, title: str, command: Command) -> None:
-        session = self._session
-        if session.results.draft is None:  # there is no suggestion yet that could move
-            session.do(command)
+    def propose_command(self, title: str, command: Command, edits: Sequence[TermEdit] = ()) -> None:
+        if self._session.results.draft is None:  # there is no suggestion yet that could move
+            self._session.do(command)
             return
-        self._command = command
+        self._command, self._edits = command, edits
         self.title.setText(title)
+        self.show()
+        self._work_out(command)
+
+    def _follow(self, changes: Change) -> None:
+        if self._command and changes & MODEL_INPUTS:
+            self._work_out(self._command)
+
+    def _work_out(self, command: Command) -> None:
+        results, classifier, edits = self._session.results, self._session.classifier, self._edits
         self.effect.setText("Working out what would change…")
         self.apply.setEnabled(False)
         self.moves.hide()
-        self.show()
-        work = partial(preview, session.results, session.classifier, command)
-        session.tasks.start(Lane.ADVICE, work, self._show_effect, self._show_failure, _TOPIC)
 
-    def _show_effect(self, found: Preview) -> None:
+        def work(progress: Progress) -> tuple[Preview, list[str]]:
+            found = preview(results, classifier, command, progress)
+            return found, unused_words(found.after.state, classifier, edits)
+
+        self._session.tasks.start(Lane.ADVICE, work, self._show_effect, self._show_failure, _TOPIC)
+
+    def _show_effect(self, outcome: tuple[Preview, list[str]]) -> None:
+        found, unused = outcome
         self._found = found
-        self.effect.setText(found.in_words())
-        self.moves.setText("Show which")
+        self.effect.setText(f"No report uses {listed(unused)}. " * bool(unused) + found.in_words())
         self.moves.setVisible(bool(len(found.moved)))
         self.apply.setEnabled(True)
-        self.apply.setFocus()
+        if self.isVisible():
+            self.apply.setFocus()
 
     def _show_failure(self, error: Exception) -> None:
         self.effect.setText(str(error) or "The preview was cancelled.")

@@ -11,8 +11,8 @@ from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.widgets.basics import Choice, label
 
 _KINDS = {
-    EditKind.ASSIGN: ("Assign to a class", "Reports that use it are pulled to the class."),
-    EditKind.AGAINST: ("Count against a class", "Reports that use it are pushed from the class."),
+    EditKind.ASSIGN: ("Assign to a class", "Reports that use it lean to the class."),
+    EditKind.AGAINST: ("Count against a class", "Reports that use it lean away from the class."),
     EditKind.PHRASE: ("Join into a phrase", "The words count as one term, such as “bubble point”."),
     EditKind.MERGE: (
         "Merge into one term",
