@@ -16,6 +16,7 @@ STUDIES = {
     "quality": simulations.reference_quality,
     "size": simulations.corpus_size,
     "imbalance": simulations.imbalance,
+    "choice-of-p": simulations.choice_of_p,
 }
 
 

@@ -22,16 +22,21 @@ _REFERENCE_LENGTH, _PASSAGE_LENGTH = 40_000, 100
 
 
 def simulated(
-    seed: int, size: int, missing: float, corrupt: float, shares: tuple[float, ...] = BALANCED
+    seed: int,
+    size: int,
+    missing: float,
+    corrupt: float,
+    shares: tuple[float, ...] = BALANCED,
+    own_share: float = OWN_WORD_SHARE,
 ) -> Trial:
     """`missing` is p_M, and `corrupt` is p_C / (p_C + p_G). Neither changes the reports drawn."""
     chance = np.random.default_rng([seed, size])
     truth = chance.choice(CLASSES, size, p=shares)
-    in_reports = _distributions(np.repeat(np.arange(CLASSES), WORDS_PER_CLASS))
+    in_reports = _distributions(np.repeat(np.arange(CLASSES), WORDS_PER_CLASS), own_share)
     reports = sparse.csr_array(chance.poisson(MEAN_LENGTH * in_reports[truth]))
     references = [
         _passages(distribution, chance)
-        for distribution in _distributions(_owners_in_references(missing, corrupt))
+        for distribution in _distributions(_owners_in_references(missing, corrupt), own_share)
     ]
     lesson = Lesson(
         reports=_term_counts(reports),
@@ -57,10 +62,10 @@ def _owners_in_references(missing: float, corrupt: float) -> Ints:
     return owners.ravel()
 
 
-def _distributions(owners: Ints) -> Floats:
+def _distributions(owners: Ints, own_share: float) -> Floats:
     """(classes, words): equations 27 and 28."""
     is_own = np.eye(CLASSES, dtype=bool)
-    set_shares = np.where(is_own, OWN_WORD_SHARE, (1 - OWN_WORD_SHARE) / (CLASSES - 1))
+    set_shares = np.where(is_own, own_share, (1 - own_share) / (CLASSES - 1))
     members = owners == np.arange(CLASSES)[:, None]
     return set_shares @ (members / members.sum(axis=1, keepdims=True))
 

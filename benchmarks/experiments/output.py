@@ -36,12 +36,18 @@ def name_of(curve: tuple[str, str]) -> str:
 
 
 def draw(
-    name: str, x_name: str, xs: Sequence[float], panels: Mapping[str, Curves], columns: int
+    name: str,
+    x_name: str,
+    xs: Sequence[float],
+    panels: Mapping[str, Curves],
+    *,
+    columns: int,
+    one_scale: bool,
 ) -> None:
     rows = len(panels) // columns
     with matplotlib.rc_context(_STYLE):
         figure = Figure(figsize=(8, 0.7 + 2.3 * rows), layout="constrained")
-        grid = figure.subplots(rows, columns, sharex=True, squeeze=False)
+        grid = figure.subplots(rows, columns, sharex=True, sharey=one_scale, squeeze=False)
         for axes, (title, curves) in zip(grid.flat, panels.items(), strict=True):
             for (method, variant), accuracies in curves.items():
                 axes.plot(
@@ -52,7 +58,6 @@ def draw(
                     label=name_of((method, variant)),
                 )
             axes.set_title(title, fontsize=10)
-            axes.set_ylim(top=min(axes.get_ylim()[1], 1.005))
             axes.grid(color="#e6e6e6")
             axes.spines[["top", "right"]].set_visible(False)
         for axes in grid[-1]:
@@ -60,6 +65,7 @@ def draw(
         for axes in grid[:, 0]:
             axes.set_ylabel("Accuracy")
         lines, names = grid[0, 0].get_legend_handles_labels()
-        figure.legend(lines, names, loc="outside lower center", ncols=3, frameon=False)
+        methods = len({method for method, _ in next(iter(panels.values()))})
+        figure.legend(lines, names, loc="outside lower center", ncols=methods, frameon=False)
         IMAGES.mkdir(exist_ok=True)
         figure.savefig(IMAGES / f"paper-{name}.svg", metadata={"Date": None, "Creator": None})

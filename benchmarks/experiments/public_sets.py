@@ -65,7 +65,7 @@ def review() -> None:
     at = PERCENTS_REVIEWED.index(PUBLISHED_PERCENT)
     for name, curves in panels.items():
         print_row(name, *(accuracies[at] for accuracies in curves.values()))
-    draw("review", "Q, in % of the corpus", PERCENTS_REVIEWED, panels, columns=3)
+    draw("review", "Q, in % of the corpus", PERCENTS_REVIEWED, panels, columns=3, one_scale=False)
 
 
 @functools.cache

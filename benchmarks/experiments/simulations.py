@@ -1,4 +1,4 @@
-"""The three studies of section 5.2 of the paper."""
+"""The three studies of section 5.2 of the paper, and how far they rest on our choice of P."""
 
 from collections.abc import Iterable, Sequence
 
@@ -19,6 +19,7 @@ MISSING_SHARES = (0, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9)
 SIZES, MISSING_AT_EACH_SIZE = (250, 500, 1000, 1500, 2000, 2500), 0.75
 BUDGETS = (25, 50, 100, 175, 250, 350, 475)
 MISSING_IN_REVIEW, CORRUPT_IN_REVIEW = (0.4, 0.7), 0.5
+OWN_SHARES = (0.26, 0.3, 0.34, 0.4, 0.5)
 
 
 def reference_quality() -> None:
@@ -64,6 +65,17 @@ def imbalance() -> None:
     _report("imbalance", "Q", BUDGETS, panels)
 
 
+def choice_of_p() -> None:
+    def trials(seed: int) -> list[Trial]:
+        return [
+            simulated(seed, USUAL_SIZE, MISSING_AT_EACH_SIZE, CORRUPTIONS[0], own_share=share)
+            for share in OWN_SHARES
+        ]
+
+    curves = _mean_of(_first_and_iterated(trials(seed)) for seed in SEEDS)
+    print_curves("Simulated choice of P", "Diagonal of P", OWN_SHARES, curves)
+
+
 def _first_and_iterated(trials: Sequence[Trial]) -> Curves:
     return {
         (method, stage): [trial.by_round(method)[at] for trial in trials]
@@ -80,4 +92,4 @@ def _mean_of(runs: Iterable[Curves]) -> Curves:
 def _report(study: str, x_name: str, xs: Sequence[float], panels: dict[str, Curves]) -> None:
     for title, curves in panels.items():
         print_curves(f"Simulated {study}: {title}", x_name, xs, curves)
-    draw(study, x_name, xs, panels, columns=2)
+    draw(study, x_name, xs, panels, columns=2, one_scale=True)
