@@ -33,13 +33,14 @@ def simulated(
     chance = np.random.default_rng([seed, size])
     truth = chance.choice(CLASSES, size, p=shares)
     in_reports = _distributions(np.repeat(np.arange(CLASSES), WORDS_PER_CLASS), own_share)
-    reports = sparse.csr_array(chance.poisson(MEAN_LENGTH * in_reports[truth]))
+    reports = _term_counts(chance.poisson(MEAN_LENGTH * in_reports[truth]))
     references = [
         _passages(distribution, chance)
         for distribution in _distributions(_owners_in_references(missing, corrupt), own_share)
     ]
     lesson = Lesson(
-        reports=_term_counts(reports),
+        reports=reports,
+        plain_reports=reports,
         passages=_term_counts(sparse.vstack(references)),
         passage_classes=np.repeat(np.arange(CLASSES), [each.shape[0] for each in references]),
         names=_term_counts(sparse.csr_array((CLASSES, len(_TERMS)))),
@@ -78,5 +79,5 @@ def _passages(distribution: Floats, chance: np.random.Generator) -> Sparse:
     return sparse.csr_array((np.ones(len(text)), (passage_of, text)), shape)
 
 
-def _term_counts(counts: Sparse) -> TermCounts:
+def _term_counts(counts: Sparse | Ints) -> TermCounts:
     return TermCounts(_TERMS, _TERMS, sparse.csr_array(counts, dtype=np.float32))
