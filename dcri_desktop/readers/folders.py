@@ -1,5 +1,6 @@
 """The files in folders of references and of reports."""
 
+import stat
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,12 @@ def find_references(folder: Path) -> dict[str, list[Path]]:
     spellings: dict[str, str] = {}
     references: dict[str, list[Path]] = {}
     with _explained(folder):
+        # Asked outright, since systems differ in the error that listing a file gives.
+        if not stat.S_ISDIR(folder.stat().st_mode):
+            raise UserError(
+                f"{folder} is not a folder. "
+                "Choose a folder with a file or a subfolder for each class."
+            )
         for entry in _entries(folder):
             # macOS stores an accent as a separate character; a typed label has it composed.
             name = unicodedata.normalize("NFC", entry.name if entry.is_dir() else entry.stem)
@@ -38,10 +45,6 @@ def _explained(folder: Path) -> Iterator[None]:
         yield
     except FileNotFoundError as error:
         raise UserError(f"The folder {folder} was not found. Check its name.") from error
-    except NotADirectoryError as error:
-        raise UserError(
-            f"{folder} is not a folder. Choose a folder with a file or a subfolder for each class."
-        ) from error
     except OSError as error:
         raise UserError(
             f"{error.filename} could not be read ({error.strerror}). "

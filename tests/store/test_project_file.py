@@ -1,3 +1,4 @@
+import os
 import sqlite3
 import subprocess
 import sys
@@ -37,7 +38,8 @@ def tamper(path, script):
 
 def test_a_moved_and_renamed_project_opens_whole(site, tmp_path):
     site.close()
-    moved = site.path.rename(tmp_path / "a.b (1) é #?%.dcri")
+    question_mark = "" if os.name == "nt" else "?"  # Windows forbids it in names
+    moved = site.path.rename(tmp_path / f"a.b (1) é #{question_mark}%.dcri")
     with reopened(moved) as again:
         assert again.state == site.state
         assert not again.read_only_because
