@@ -1,8 +1,15 @@
 """The entry point. It joins the command line and the window, which don't know each other."""
 
+from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dcri_desktop.cli.main import dcri
+from dcri_desktop.cli.selftest import selftest_command
+
+if TYPE_CHECKING:
+    from dcri_desktop.services.project import Actor
+    from dcri_desktop.services.selftest.checks import Check
 
 
 def _open_window(project: Path | None, example: bool) -> int:
@@ -11,8 +18,16 @@ def _open_window(project: Path | None, example: bool) -> int:
     return run(project, example)
 
 
+def _window_checks(scratch: Path, actor: "Actor", cleanup: ExitStack) -> "list[Check]":
+    from dcri_desktop.ui.selftest.plan import window_checks
+
+    return window_checks(scratch, actor, cleanup)
+
+
 def main() -> None:
-    dcri(obj=_open_window, prog_name="dcri")
+    dcri.add_command(selftest_command(_window_checks))
+    # Expanding would take the brackets in “Site [2].dcri” for a pattern.
+    dcri(obj=_open_window, prog_name="dcri", windows_expand_args=False)
 
 
 if __name__ == "__main__":

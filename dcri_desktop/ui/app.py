@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 
 import platformdirs
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from dcri_desktop import __version__
@@ -17,13 +18,31 @@ from dcri_desktop.ui.main_window import NAME, MainWindow
 from dcri_desktop.ui.preferences import Preferences
 from dcri_desktop.ui.tasks import collect_garbage_here
 
+APP_ICON = RESOURCES / "icons" / "app.svg"
 
-def run(project: Path | None, example: bool) -> int:
-    app = QApplication(sys.argv[:1])
+
+class Application(QApplication):
+    project_chosen = Signal(object)  # Path
+
+    def event(self, event: QEvent) -> bool:
+        # macOS hands over a double-clicked project as an event, not as an argument.
+        if isinstance(event, QFileOpenEvent):
+            self.project_chosen.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
+def start_application(*qt_options: str) -> Application:
+    app = Application([*sys.argv[:1], *qt_options])
     app.setApplicationName(NAME)
     app.setApplicationVersion(__version__)
-    app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
+    app.setWindowIcon(QIcon(str(APP_ICON)))
     collect_garbage_here(app)
+    return app
+
+
+def run(project: Path | None, example: bool) -> int:
+    app = start_application()
     # Painting calls into Python hundreds of times, and each call waits this long for a busy worker.
     sys.setswitchinterval(0.0005)
 
@@ -32,6 +51,7 @@ def run(project: Path | None, example: bool) -> int:
     sys.excepthook = partial(report_bug, window, folder / "errors.log")
     for request in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request, lambda *_: window.close())
+    app.project_chosen.connect(window.open_project)
     window.show()
     if project:
         window.open_project(project)

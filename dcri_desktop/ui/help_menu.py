@@ -1,17 +1,37 @@
 """The Help menu."""
 
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
 
 from dcri_desktop import __version__
+from dcri_desktop.services.installation import GUIDE, NOTICES
 from dcri_desktop.ui.dialogs.messages import tell
+from dcri_desktop.ui.help_viewer import HelpViewer
+from dcri_desktop.ui.selftest.dialog import SelfTestDialog
 
+if TYPE_CHECKING:
+    from dcri_desktop.ui.main_window import MainWindow
+
+_FIRST_PAGE = GUIDE / "user-guide.md"
 _ABOUT = (
     f"DCRI Desktop {__version__}\n\nLabels deviation reports from their SOPs, on this computer "
     "alone. Its labels are advice: your quality system stays the system of record."
 )
 
 
-def fill_help_menu(menu: QMenu, window: QWidget) -> None:
-    menu.addAction("&About DCRI Desktop", partial(tell, window, _ABOUT))
+def fill_help_menu(menu: QMenu, window: "MainWindow") -> None:
+    def show(page: Path) -> None:
+        (window.findChild(HelpViewer) or HelpViewer(window, _FIRST_PAGE)).open_page(page)
+
+    guide = menu.addAction("&User guide", lambda: show(_FIRST_PAGE))
+    guide.setShortcuts(QKeySequence.StandardKey.HelpContents)
+    menu.addAction("&Self-test…", lambda: SelfTestDialog(window, window.preferences).open())
+    menu.addSeparator()
+    if NOTICES.exists():
+        menu.addAction("&Third-party notices", partial(show, NOTICES))
+    about = menu.addAction("&About DCRI Desktop", partial(tell, window, _ABOUT))
+    about.setMenuRole(QAction.MenuRole.AboutRole)

@@ -1,0 +1,66 @@
+"""`dcri selftest`: the installation check."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+import click
+import platformdirs
+
+from dcri_desktop.cli.common import PATH, say
+from dcri_desktop.domain.errors import UserError
+
+if TYPE_CHECKING:
+    from dcri_desktop.services.project import Actor
+    from dcri_desktop.services.selftest.checks import Check
+
+    WindowChecks = Callable[[Path, Actor, ExitStack], list[Check]]
+
+
+def selftest_command(window_checks: "WindowChecks") -> click.Command:
+    @click.command()
+    @click.option("--out", type=PATH, help="The text file to save the report in.")
+    def selftest(out: Path | None) -> None:
+        """Check this installation, and save a report."""
+        if not _run(window_checks, out):
+            raise SystemExit(1)
+
+    return selftest
+
+
+def _run(window_checks: "WindowChecks", out: Path | None) -> bool:
+    from dcri_desktop.services.project import Actor
+    from dcri_desktop.services.selftest import checks
+    from dcri_desktop.services.selftest.plan import checks_without_window
+
+    actor = Actor.of_this_computer()
+    if out is None:
+        folder = platformdirs.user_data_path("DCRI Desktop", appauthor=False)
+        out = folder / "self-tests" / f"{actor.clock():%Y-%m-%d %H%M%S}.txt"
+    elif out.suffix.lower() not in (".txt", ".log"):  # so that a slip cannot overwrite a project
+        raise click.UsageError("The report is plain text. Give --out a name that ends in .txt.")
+    # First, so that a crash never leaves an older report that passed.
+    _save("The self-test did not finish.\n", out)
+
+    results = []
+    with ExitStack() as cleanup:
+        scratch = Path(cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
+        in_window = window_checks(scratch, actor, cleanup)
+        for check in [*checks_without_window(scratch, actor), *in_window]:
+            results.append(checks.result_of(check))
+            say(str(results[-1]))
+    _save(checks.report_on(results, actor), out)
+    say(f"{checks.conclusion(results)}\nThe report is in {out}")
+    return checks.has_passed(results)
+
+
+def _save(report: str, path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(report, "utf-8")
+    except OSError as error:
+        raise UserError(
+            f"The report cannot be saved as “{path}”: {error.strerror}. Give another --out."
+        ) from error

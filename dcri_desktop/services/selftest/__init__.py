@@ -1,0 +1,1 @@
+"""The installation check: does this copy of the program work on this computer?"""

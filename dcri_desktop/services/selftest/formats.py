@@ -1,0 +1,54 @@
+"""Checks that every format can be read."""
+
+from functools import partial
+from pathlib import Path
+
+from dcri_desktop.domain.imports import TableOptions
+from dcri_desktop.services.selftest.checks import Check, Failed
+from dcri_desktop.services.selftest.samples import SENTENCE, write_sample
+
+_DOCUMENTS = {
+    "plain text": "report.txt",
+    "Word": "report.docx",
+    "PDF": "report.pdf",
+    "RTF": "report.rtf",
+    "web pages": "report.html",
+    "e-mail": "report.eml",
+    "Outlook messages": "report.msg",
+}
+_TABLES = {
+    "CSV": "list.csv",
+    "Excel": "list.xlsx",
+    "Excel 97": "list.xls",
+    "OpenDocument sheets": "list.ods",
+    "web page tables": "list.html",
+    "JSON lines": "list.jsonl",
+}
+
+
+def format_checks(scratch: Path) -> list[Check]:
+    return [
+        Check(f"Reads {kind}", partial(_check_sample, name, scratch))
+        for kind, name in (_DOCUMENTS | _TABLES).items()
+    ]
+
+
+def _check_sample(name: str, scratch: Path) -> str:
+    path = write_sample(name, scratch)
+    if name in _DOCUMENTS.values():
+        return check_document(path)
+    from dcri_desktop.services.reading import read_reports, read_table
+
+    return _expect_sentence(path, read_reports(read_table(path), TableOptions()).reports[0].text)
+
+
+def check_document(path: Path) -> str:
+    from dcri_desktop.services.reading import read_document
+
+    return _expect_sentence(path, read_document(path).text)
+
+
+def _expect_sentence(path: Path, text: str) -> str:
+    if SENTENCE not in " ".join(text.split()):
+        raise Failed(f"{path.name} was read as {text[:200]!r}")
+    return f"{path.name} has the expected text"

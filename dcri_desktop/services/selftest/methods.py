@@ -1,0 +1,81 @@
+"""Checks the example project: every method against known answers, then saving and exporting."""
+
+import json
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.resources import RESOURCES
+from dcri_desktop.domain.settings import METHODS
+from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.drafts import Draft, save_draft
+from dcri_desktop.services.example import example_in
+from dcri_desktop.services.exporting import export_results
+from dcri_desktop.services.installation import IS_FROZEN
+from dcri_desktop.services.project import Actor, Project
+from dcri_desktop.services.reading import read_table
+from dcri_desktop.services.results import Results
+from dcri_desktop.services.selftest.checks import Failed, Skipped
+from dcri_desktop.services.vectors import Vectors
+from dcri_desktop.services.verification import verify
+
+ANSWERS = RESOURCES / "selftest" / "answers.json"
+# Processors round differently, which can tip a report that lies between two classes.
+SHARE_ALLOWED_TO_DIFFER = 0.02
+
+
+def check_method(method: str, scratch: Path, actor: Actor) -> str:
+    known = json.loads(ANSWERS.read_bytes())[method]
+    found = _answers(method, scratch, actor)
+    if found is None:
+        if IS_FROZEN:
+            raise Failed("the sentence model is missing or damaged")
+        raise Skipped("the sentence model is not installed; `dcri model fetch` installs it")
+    differing = sum(ours != theirs for ours, theirs in zip(found, known, strict=True))
+    allowed = int(SHARE_ALLOWED_TO_DIFFER * len(known))
+    finding = f"{differing} of {len(known)} labels differ from the known ones; {allowed} may"
+    if differing > allowed:
+        raise Failed(finding)
+    return finding
+
+
+def record_answers(scratch: Path, actor: Actor) -> None:
+    """Makes what the methods say now the known answers."""
+    answers = {method: _answers(method, scratch, actor) for method in METHODS}
+    if None in answers.values():
+        raise UserError("The sentence model is not installed. `dcri model fetch` installs it.")
+    ANSWERS.write_bytes(f"{json.dumps(answers, indent=2)}\n".encode())
+
+
+def check_project(scratch: Path, actor: Actor) -> str:
+    path, workbook = example_in(scratch, actor), scratch / "labels.xlsx"
+    with closing(Project.open(path, actor)) as project:
+        draft = _draft(project, project.state.settings.method)
+        save_draft(project, draft)
+        export_results(project, draft, workbook, full=True)
+        keys = {report.key for report in project.state.reports}
+    if breaks := verify(path):
+        raise Failed(breaks[0])
+    if lost := keys - {row[0] for row in read_table(workbook).rows if row}:
+        raise Failed(f"{len(lost)} reports are missing from the exported workbook")
+    return f"{len(keys)} reports saved and exported, and the audit trail verified"
+
+
+def _answers(method: str, scratch: Path, actor: Actor) -> str | None:
+    """A letter for each report: A for the first class by name. None if the method cannot run."""
+    with closing(Project.open(example_in(scratch, actor), actor)) as project:
+        draft = _draft(project, method)
+        labels = Results.of(project.state, draft).label_texts("|")
+        names = sorted(report_class.name for report_class in project.state.classes)
+    if draft.method != method:
+        return None
+    return "".join(chr(ord("A") + names.index(label)) for label in labels)
+
+
+def _draft(project: Project, method: str) -> Draft:
+    state = replace(project.state, settings=replace(project.state.settings, method=method))
+    vectors = Vectors(project.kept_vectors())
+    draft = Classifier(vectors).classify(state)
+    project.keep_vectors(vectors.take_unsaved())
+    return draft

@@ -1,0 +1,51 @@
+"""The checks that need no window, in order.
+
+Each loads its libraries as it runs, so a damaged library fails a check and not the whole report.
+"""
+
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from dcri_desktop.domain.settings import METHODS
+from dcri_desktop.services.project import Actor
+from dcri_desktop.services.selftest.checks import Check
+from dcri_desktop.services.selftest.files import check_files
+from dcri_desktop.services.selftest.formats import format_checks
+
+LATE_LIBRARIES = (
+    "argon2",
+    "cryptography.hazmat.primitives.asymmetric.ed25519",
+    "nltk.metrics.association",
+    "scipy.cluster.hierarchy",
+    "scipy.optimize",
+    "scipy.special",
+    "ssl",
+)
+"""Loaded only by work that the other checks may not reach."""
+
+
+def checks_without_window(scratch: Path, actor: Actor) -> list[Check]:
+    def method_check(method: str) -> str:
+        from dcri_desktop.services.selftest.methods import check_method
+
+        return check_method(method, scratch, actor)
+
+    def project_check() -> str:
+        from dcri_desktop.services.selftest.methods import check_project
+
+        return check_project(scratch, actor)
+
+    return [
+        Check("Installed files", check_files),
+        Check("Libraries", _load_libraries),
+        *format_checks(scratch),
+        *(Check(f"Method {method}", partial(method_check, method)) for method in METHODS),
+        Check("Project file", project_check),
+    ]
+
+
+def _load_libraries() -> str:
+    for name in LATE_LIBRARIES:
+        import_module(name)
+    return f"{len(LATE_LIBRARIES)} loaded"

@@ -1,0 +1,91 @@
+"""Takes the real window, kept off the screen, through the example project."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QLoggingCategory, Qt, qVersion
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from dcri_desktop.domain.documents import Paperwork, Section
+from dcri_desktop.domain.progress import unwatched
+from dcri_desktop.services.project import Actor
+from dcri_desktop.services.selftest.checks import Failed
+from dcri_desktop.services.selftest.formats import check_document
+from dcri_desktop.services.selftest.samples import SENTENCE
+from dcri_desktop.ui.app import APP_ICON, start_application
+from dcri_desktop.ui.main_window import MainWindow
+from dcri_desktop.ui.navigation import Place
+from dcri_desktop.ui.preferences import Preferences
+from dcri_desktop.ui.printing.pdf import pdf_of
+
+_PATIENCE_SECONDS = 300
+
+
+def _has_screen() -> bool:
+    return sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys())
+
+
+class Tour:
+    def __init__(self, scratch: Path, actor: Actor) -> None:
+        if QApplication.instance() is None:
+            # Or the offscreen platform's remarks about itself would come between the results.
+            QLoggingCategory.setFilterRules("default.warning=false")
+            start_application(*([] if _has_screen() else ["-platform", "offscreen"]))
+        self._scratch = scratch
+        self._window = MainWindow(Preferences(scratch), actor)
+        self._window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self._window.show()
+
+    def open_example(self) -> str:
+        self._do(self._window.open_example)
+        workspace = self._window.workspace
+        if workspace is None or workspace.session.current_draft is None:
+            raise Failed("the example did not open with suggested labels")
+        if QIcon(str(APP_ICON)).pixmap(32).isNull():
+            raise Failed("icons cannot be drawn")
+        return f"the example opened, with Qt {qVersion()} on {QApplication.platformName()}"
+
+    def visit(self, place: Place) -> str:
+        workspace = self._window.workspace
+        if workspace is None:
+            raise Failed("the example is not open")
+        self._do(lambda: workspace.go(place))
+        self._do(self._window.grab)
+        return "opened and drawn"
+
+    def write_pdf(self) -> str:
+        path = self._scratch / "written.pdf"
+        paperwork = Paperwork("Self-test", "", "", [Section("Sample", [SENTENCE])])
+        path.write_bytes(pdf_of(paperwork, unwatched))
+        return check_document(path)
+
+    def close(self) -> None:
+        self._window.close()
+        self._window.deleteLater()
+
+    def _do(self, step: Callable[[], object]) -> None:
+        """Waits for the work that the step starts. A bug or a message on the way is a failure."""
+        bugs: list[BaseException] = []
+        usual_hook, sys.excepthook = sys.excepthook, lambda _, error, __: bugs.append(error)
+        try:
+            step()
+            deadline = time.monotonic() + _PATIENCE_SECONDS
+            QApplication.processEvents()
+            while self._window.tasks.pending:
+                if time.monotonic() > deadline:
+                    raise Failed(f"still busy after {_PATIENCE_SECONDS} seconds")
+                time.sleep(0.005)
+                QApplication.processEvents()
+        finally:
+            sys.excepthook = usual_hook
+        if bugs:
+            raise bugs[0]
+        for box in self._window.findChildren(QMessageBox):
+            if box.isVisible():
+                message = box.text()
+                box.accept()
+                raise Failed(message)

@@ -1,0 +1,62 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from dcri_desktop.domain.settings import METHODS
+from dcri_desktop.services.installation import sha256_of
+from dcri_desktop.services.project import Actor
+from dcri_desktop.services.selftest import formats, methods
+from dcri_desktop.services.selftest.checks import Check, Failed, Skipped, report_on, result_of
+from dcri_desktop.services.selftest.files import compare
+
+TESTER = Actor("tester")
+
+
+def test_changed_and_missing_files_are_named(tmp_path):
+    for name in "abc":
+        (tmp_path / name).write_bytes(name.encode())
+    expected = {name: sha256_of(tmp_path / name) for name in "abc"}
+    assert compare(tmp_path, expected) == "3 files as built"
+    (tmp_path / "a").write_bytes(b"A")
+    (tmp_path / "c").unlink()
+    with pytest.raises(Failed, match=r"^a has changed; c is missing$"):
+        compare(tmp_path, expected)
+    with pytest.raises(Failed, match="empty"):
+        compare(tmp_path, {})
+
+
+def test_a_reader_that_garbles_a_sign_fails(tmp_path):
+    path = tmp_path / "report.txt"
+    path.write_text(formats.SENTENCE.replace("µ", "u"), "utf-8")
+    with pytest.raises(Failed, match="was read as"):
+        formats.check_document(path)
+
+
+def test_a_few_labels_may_differ_but_not_many(tmp_path, monkeypatch):
+    known = json.loads(methods.ANSWERS.read_bytes())
+    assert known.keys() == METHODS.keys()
+    monkeypatch.setattr(methods, "ANSWERS", tmp_path / "answers.json")
+
+    def check_with(changed):
+        methods.ANSWERS.write_text(json.dumps({"paper": "?" * changed + known["paper"][changed:]}))
+        return methods.check_method("paper", tmp_path, TESTER)
+
+    assert "6 may" in check_with(2)
+    with pytest.raises(Failed, match="labels differ"):
+        check_with(7)
+
+
+def test_only_an_installer_must_have_the_sentence_model(tmp_path, monkeypatch):
+    with pytest.raises(Skipped):
+        methods.check_method("full", tmp_path, TESTER)
+    monkeypatch.setattr(methods, "IS_FROZEN", True)
+    with pytest.raises(Failed, match="sentence model"):
+        methods.check_method("full", tmp_path, TESTER)
+
+
+def test_any_error_fails_the_report():
+    checks = [Check("One", lambda: "fine"), Check("Two", Path("no such file").read_text)]
+    report = report_on([result_of(check) for check in checks], TESTER)
+    assert "FAILED (1 passed, 1 failed, 0 skipped)" in report
+    assert "Two: FileNotFoundError" in report

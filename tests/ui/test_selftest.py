@@ -1,0 +1,50 @@
+import sys
+from contextlib import closing
+
+import pytest
+from PySide6.QtCore import QTimer
+
+from dcri_desktop.domain.settings import METHODS
+from dcri_desktop.services.project import Actor
+from dcri_desktop.services.selftest.checks import Failed
+from dcri_desktop.ui.navigation import Place
+from dcri_desktop.ui.selftest import dialog
+from dcri_desktop.ui.selftest.tour import Tour
+
+
+def run_from_menu(user):
+    user.menu("Self-test")
+    user.wait(user.dialog.go_ahead.isEnabled, seconds=600)
+    return user.words()
+
+
+def test_the_help_menu_runs_every_check_and_saves_the_report(with_model, user, picks, tmp_path):
+    shown = run_from_menu(user)
+    assert "passed the self-test" in shown, f"Run packaging/record_answers.py?\n{shown}"
+    picks.append([tmp_path / "report.txt"])
+    user.click("Save the report")
+    report = (tmp_path / "report.txt").read_text("utf-8")
+    for name in [*(f"Pane {p}" for p in Place), *(f"Method {m}" for m in METHODS), "Writes PDF"]:
+        assert f"PASSED   {name}:" in report
+
+
+@pytest.mark.parametrize(
+    ("command", "headline"),
+    [([sys.executable, "-c", "raise SystemExit(3)"], "failed"), (["gone"], "could not start")],
+)
+def test_a_self_test_that_dies_is_no_pass(user, monkeypatch, command, headline):
+    monkeypatch.setattr(dialog, "dcri_command", lambda: command)
+    assert f"The self-test {headline}" in run_from_menu(user)
+    user.click("Close")
+
+
+def test_a_fault_or_a_message_in_a_pane_fails_its_check(user, tmp_path, monkeypatch):
+    with closing(Tour(tmp_path, Actor("tester"))) as tour:
+        tour.open_example()
+        go = "dcri_desktop.ui.workspace.Workspace.go"
+        monkeypatch.setattr(go, lambda *_: QTimer.singleShot(0, lambda: 1 / 0))
+        with pytest.raises(ZeroDivisionError):
+            tour.visit(Place.TERMS)
+        monkeypatch.setattr(go, lambda self, _: self.session.tasks.refused.emit("No room"))
+        with pytest.raises(Failed, match="No room"):
+            tour.visit(Place.TERMS)
