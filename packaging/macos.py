@@ -1,0 +1,79 @@
+"""The macOS app's description, and its disk image: signed and notarised, given credentials."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from product import NAME, PROJECT_KIND, PROJECT_SUFFIX, VERSION
+
+IDENTIFIER = "dcri.desktop"
+_PROJECT_TYPE = f"{IDENTIFIER}.project"
+INFO = {
+    # PyInstaller would take these two from the last program in the folder, the command.
+    "CFBundleExecutable": NAME,
+    "LSBackgroundOnly": False,
+    "CFBundleVersion": VERSION,
+    "LSApplicationCategoryType": "public.app-category.productivity",
+    "LSMinimumSystemVersion": "14.0",
+    "NSHighResolutionCapable": True,
+    "NSPrincipalClass": "NSApplication",
+    "CFBundleDocumentTypes": [
+        {
+            "CFBundleTypeName": PROJECT_KIND,
+            "CFBundleTypeRole": "Editor",
+            "LSHandlerRank": "Owner",
+            "LSItemContentTypes": [_PROJECT_TYPE],
+        }
+    ],
+    "UTExportedTypeDeclarations": [
+        {
+            "UTTypeIdentifier": _PROJECT_TYPE,
+            "UTTypeDescription": PROJECT_KIND,
+            "UTTypeConformsTo": ["public.data", "public.content"],
+            "UTTypeTagSpecification": {"public.filename-extension": [PROJECT_SUFFIX[1:]]},
+        }
+    ],
+}
+
+
+def identity() -> str | None:
+    return os.environ.get("DCRI_SIGNING_IDENTITY") or None
+
+
+def is_changed_by_sealing(path_in_contents: str) -> bool:
+    """The seal covers the list of files, so the list cannot cover what holds the seal."""
+    return path_in_contents.startswith(("_CodeSignature/", f"MacOS/{NAME}"))
+
+
+def seal(app: Path) -> None:
+    """Signs the app itself again. PyInstaller has signed what is inside, which must not change."""
+    signer = identity()
+    hardened = ["--options", "runtime", "--timestamp"] if signer else []
+    _run("codesign", "--force", "--sign", signer or "-", *hardened, app)
+    _run("codesign", "--verify", "--deep", "--strict", app)
+
+
+def make_disk_image(app: Path, image: Path) -> None:
+    with TemporaryDirectory() as contents:
+        _run("ditto", app, Path(contents, app.name))
+        Path(contents, "Applications").symlink_to("/Applications")
+        layout = ("-volname", NAME, "-fs", "HFS+", "-format", "ULMO")
+        _run("hdiutil", "create", "-ov", *layout, "-srcfolder", contents, image)
+    if signer := identity():
+        _run("codesign", "--sign", signer, "--timestamp", image)
+    if profile := os.environ.get("DCRI_NOTARY_PROFILE"):
+        _notarise(image, profile)
+
+
+def _notarise(image: Path, profile: str) -> None:
+    options = ("--keychain-profile", profile, "--wait", "--output-format", "json")
+    answer = json.loads(_run("xcrun", "notarytool", "submit", image, *options))
+    if answer["status"] != "Accepted":  # notarytool exits with 0 after a refusal too
+        raise SystemExit(f"Apple did not notarise {image.name}: {answer}")
+    _run("xcrun", "stapler", "staple", image)  # so that a Mac with no network can check it
+
+
+def _run(*command: str | Path) -> bytes:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
