@@ -23,6 +23,8 @@ _QT_PLUGINS = re.compile(
 )
 _UNUSED_FILES = re.compile(
     r"PySide6/(Qt/)?translations/|opengl32sw\.dll$"
+    # A second copy of onnxruntime, for programs written in C.
+    r"|/(onnxruntime\.dll|libonnxruntime\.so[\d.]*)$"
     # Wanted only by plugins that are left out. The virtual keyboard is also GPL-only.
     r"|(^|/)(lib)?Qt6?(Network|OpenGL|Pdf|Qml|Quick|VirtualKeyboard|Wayland|WlShell|Egl)\w*(\.|$)"
     # Part of Windows 10 and later.
