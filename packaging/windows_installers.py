@@ -33,7 +33,7 @@ def make_installers(folder: Path, icon: Path, out: Path, version: str) -> list[P
 
 
 def _make_msi(folder: Path, icon: Path, facts: dict[str, str], msi: Path) -> None:
-    """One source in the WiX 3 language serves both WiX and wixl, which takes only relative paths."""
+    """One source in the WiX 3 language serves WiX and wixl, which takes only relative paths."""
     source = folder.parent / "package.wxs"
     others = [path for path in files_in(folder) if path != folder / _WINDOW]
     source.write_text(
