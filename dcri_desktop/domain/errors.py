@@ -17,5 +17,17 @@ class ChoiceNeeded(UserError):
         self.choice = choice
 
 
+class ReasonNeeded(UserError):
+    """The command goes through when it is run again under `Project.because`."""
+
+    def __init__(self, change: str) -> None:
+        super().__init__(f"This changes a confirmed record, and needs a reason: {change}.")
+        self.change = change
+
+
+class Damaged(UserError):
+    """A project file that cannot be trusted. The way on is a backup."""
+
+
 class Cancelled(Exception):
     """The user stopped the work. Whatever it had begun is rolled back."""

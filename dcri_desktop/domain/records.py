@@ -59,6 +59,7 @@ class Origin(StrEnum):
     BLIND = "blind check"
     REPORTS = "report table"
     IMPORT = "import"
+    RETURNED = "returned by a reviewer"
 
 
 NO_CLASS = "None of these"
@@ -69,6 +70,16 @@ class Label(NamedTuple):
     class_ids: tuple[str, ...] | None  # empty for "None of these"; None takes the label back
     origin: str
     given_in: int  # the audit entry that says who and when
+
+
+class Answer(NamedTuple):
+    """What a released model made of a report."""
+
+    key: str
+    class_ids: tuple[str, ...]
+    release: str  # its name
+    fingerprint: str  # of what it read
+    entry: int
 
 
 class Deferral(NamedTuple):

@@ -7,8 +7,10 @@ from itertools import count
 from typing import Any, TypeVar
 
 from dcri_desktop.domain.changes import Change
+from dcri_desktop.domain.people import Account, Opinion, Signature
 from dcri_desktop.domain.records import (
     NO_CLASS,
+    Answer,
     Deferral,
     Drawn,
     Label,
@@ -34,11 +36,16 @@ PARTS = {
     "term_edits": Change.TERM_EDITS,
     "saved": Change.SAVED,
     "blind_sample": Change.BLIND_SAMPLE,
+    "accounts": Change.ACCOUNTS,
+    "signatures": Change.SIGNATURES,
+    "acceptances": Change.ACCEPTANCES,
+    "double_labels": Change.DOUBLE_LABELS,
+    "answers": Change.ANSWERS,
 }
 """The fields that `Revision` and `ProjectState` share, with the flag of each."""
 
 _Removable = TypeVar("_Removable", ReportClass, Reference, TermEdit, Saved)
-_PerReport = TypeVar("_PerReport", Label, Deferral, Drawn)
+_PerReport = TypeVar("_PerReport", Label, Deferral, Drawn, Opinion, Answer)
 
 
 @dataclass(frozen=True)
@@ -55,6 +62,11 @@ class Revision:
     term_edits: Sequence[TermEdit] = ()
     saved: Sequence[Saved] = ()
     blind_sample: Sequence[Drawn] = ()
+    accounts: Sequence[Account] = ()
+    signatures: Sequence[Signature] = ()
+    acceptances: Sequence[Opinion] = ()
+    double_labels: Sequence[Opinion] = ()
+    answers: Sequence[Answer] = ()
     originals: Mapping[str, bytes] = field(default_factory=dict)  # kept files, by their hash
 
     @property
@@ -108,6 +120,12 @@ class ProjectState:
     blind_sample: Mapping[str, Drawn] = field(default_factory=dict)  # in the order drawn
     earlier_references: tuple[Reference, ...] = ()  # removed, or replaced by a newer version
     trail: Trail = field(default_factory=Trail)
+    accounts: Mapping[str, Account] = field(default_factory=dict)  # none until sign-in is on
+    keys_held: frozenset[tuple[str, str]] = frozenset()  # each user's public keys, old ones too
+    signatures: tuple[Signature, ...] = ()
+    acceptances: Mapping[str, Opinion] = field(default_factory=dict)
+    double_labels: Mapping[str, Opinion] = field(default_factory=dict)
+    answers: Mapping[str, Answer] = field(default_factory=dict)
 
     def applied(self, revision: Revision) -> "ProjectState":
         settings: dict[str, Any] = dict(revision.settings)
@@ -125,6 +143,12 @@ class ProjectState:
             _per_report(self.blind_sample, revision.blind_sample),
             tuple(sorted(reference for reference in known.values() if reference.removed)),
             self.trail,
+            {**self.accounts, **{account.id: account for account in revision.accounts}},
+            self.keys_held | {(a.id, a.public_key) for a in revision.accounts if not a.is_temporary},
+            (*self.signatures, *revision.signatures),
+            _per_report(self.acceptances, revision.acceptances),
+            _per_report(self.double_labels, revision.double_labels),
+            _per_report(self.answers, revision.answers),
         )
 
     def without(self, parts: Change) -> "ProjectState":

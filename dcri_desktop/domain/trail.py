@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from dcri_desktop.domain.changes import Change
+from dcri_desktop.domain.periods import day_name
 
 
 class Action(StrEnum):
@@ -23,9 +27,31 @@ class Action(StrEnum):
     EXPORT = "Export"
     UNDO = "Undo"
     REDO = "Redo"
+    SECOND_REVIEW = "Second review"
+    DOUBLE_LABEL = "Double label"
+    RELEASE = "Release"
+    SIGN = "Signature"
+    ACCOUNT = "Account"
+    VOUCH = "Vouch"
+    SIGN_IN = "Sign-in"
+    REFUSED = "Refused sign-in"
+    RESTORE = "Restore"
 
 
-_CANNOT_BE_UNDONE = {Action.CREATE, Action.CLASSIFY, Action.EXPORT}
+_SEALING = {Action.RELEASE, Action.SIGN, Action.ACCOUNT}  # undo does not reach behind these
+_CANNOT_BE_UNDONE = _SEALING | {
+    Action.CREATE,
+    Action.CLASSIFY,
+    Action.EXPORT,
+    Action.VOUCH,
+    Action.SIGN_IN,
+    Action.REFUSED,
+    Action.RESTORE,
+}
+
+
+def moment_name(at: str) -> str:
+    return f"{day_name(at)} {at[11:19]} {at[19:]}"
 
 
 class Entry(NamedTuple):
@@ -37,6 +63,8 @@ class Entry(NamedTuple):
     details: str  # one line for each thing changed
     changes: Change  # the parts of the project that it wrote rows to
     target: int | None = None  # the entry that an undo or redo acts on
+    role: str = ""  # empty while nobody is signed in
+    reason: str = ""
     content_hash: str = ""
     hash: str = ""
 
@@ -47,10 +75,12 @@ class Trail:
     undoable: tuple[int, ...] = ()  # entry ids, the next to undo last
     redoable: tuple[int, ...] = ()
     undone: frozenset[int] = frozenset()  # entries whose rows are not in force
+    sealed_to: int = 0
 
     def extended(self, entries: Iterable[Entry]) -> "Trail":
         added = tuple(entries)
         undoable, redoable, undone = list(self.undoable), list(self.redoable), set(self.undone)
+        sealed_to = self.sealed_to
         for entry in added:
             if entry.action == Action.UNDO:
                 redoable.append(undoable.pop())
@@ -58,10 +88,13 @@ class Trail:
             elif entry.action == Action.REDO:
                 undoable.append(redoable.pop())
                 undone.remove(undoable[-1])
+            elif entry.action in _SEALING:
+                sealed_to = entry.id
+                redoable.clear()
             elif entry.action not in _CANNOT_BE_UNDONE:
                 undoable.append(entry.id)
                 redoable.clear()
-        return Trail(self.entries + added, tuple(undoable), tuple(redoable), frozenset(undone))
+        return Trail(self.entries + added, tuple(undoable), tuple(redoable), frozenset(undone), sealed_to)
 
     @property
     def next_id(self) -> int:
@@ -69,11 +102,28 @@ class Trail:
 
     @property
     def to_undo(self) -> Entry | None:
-        return self.entry(self.undoable[-1]) if self.undoable else None
+        last = self.undoable[-1] if self.undoable else 0
+        return self.entry(last) if last > self.sealed_to else None
 
     @property
     def to_redo(self) -> Entry | None:
         return self.entry(self.redoable[-1]) if self.redoable else None
+
+    @cached_property
+    def turned_on_sign_in(self) -> str:
+        """The computer login that did so, if any has."""
+        return next((entry.user for entry in self.entries if entry.action == Action.ACCOUNT), "")
+
+    def clock_warning(self) -> str:
+        times = [datetime.fromisoformat(entry.at) for entry in self.entries]
+        late = [number for number, (a, b) in enumerate(pairwise(times), start=2) if b < a]
+        if not late:
+            return ""
+        more = f", and at {len(late) - 1:,} more" if late[1:] else ""
+        return (
+            f"The clock went backwards at entry {late[-1]}{more}: it is dated before the entry "
+            "that it follows. The numbers give the true order. Check the computer's clock."
+        )
 
     def entry(self, entry_id: int) -> Entry:
         return self.entries[entry_id - 1]

@@ -2,18 +2,23 @@
 
 import getpass
 import platform
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
 from dcri_desktop.domain.changes import Change
-from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.errors import ReasonNeeded, UserError
+from dcri_desktop.domain.people import Account
+from dcri_desktop.domain.permissions import alters_records, protect_release, refusal
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.domain.records import Setting
 from dcri_desktop.domain.settings import Settings
 from dcri_desktop.domain.state import ProjectState, Revision
 from dcri_desktop.domain.trail import Action, Entry, Trail
+from dcri_desktop.store.copies import building
+from dcri_desktop.store.errors import explained
 from dcri_desktop.store.project_file import ProjectFile
 
 SUFFIX = ".dcri"
@@ -31,11 +36,13 @@ class Actor:
     def of_this_computer() -> "Actor":
         return Actor(getpass.getuser())
 
+    def now(self) -> str:
+        return self.clock().isoformat(timespec="seconds")
+
     def entry(
         self, entry_id: int, action: Action, summary: str, details: Iterable[str], changes: Change
     ) -> Entry:
-        at = self.clock().isoformat(timespec="seconds")
-        return Entry(entry_id, at, self.user, action, summary, "\n".join(details), changes)
+        return Entry(entry_id, self.now(), self.user, action, summary, "\n".join(details), changes)
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,10 @@ class Outcome:
     summary: str
     problems: tuple[str, ...] = ()  # what it had to leave out, and why
 
+    @staticmethod
+    def nothing(summary: str = "") -> "Outcome":
+        return Outcome(Change.NONE, summary)
+
 
 class Project:
     """For one thread at a time. Its `state` is a snapshot that any thread may keep."""
@@ -54,6 +65,9 @@ class Project:
         self.actor = actor
         self.state = state
         self._file = file
+        self._login = actor  # the computer's user, who acts while nobody is signed in
+        self._signed_in_at = 0  # the first entry of this sitting
+        self._reason = ""
 
     @staticmethod
     def create(path: Path, actor: Actor, settings: Settings) -> "Project":
@@ -89,6 +103,50 @@ class Project:
         if self._file:
             self._file.close()
 
+    @property
+    def account(self) -> Account | None:
+        """Who is signed in."""
+        return self.state.accounts.get(self.actor.user) if self._signed_in_at else None
+
+    def sit_down(self, user: str | None) -> None:
+        """Only for `sign_in` and `accounts`, which have checked the password."""
+        self.actor = replace(self._login, user=user) if user else self._login
+        self._signed_in_at = self.state.trail.next_id if user else 0
+
+    @property
+    def _is_controlled(self) -> bool:
+        """Not a copy without a file, such as a preview works on."""
+        return bool(self._file and self.state.accounts)
+
+    def refusal(self, action: str) -> str:
+        return refusal(self.account, action) if self._is_controlled else ""
+
+    def may_write(self, action: Action) -> bool:
+        return bool(self._file) and not self.read_only_because and not self.refusal(action)
+
+    def require(self, action: str) -> None:
+        """`commit` does this anyway. Call it first where there are other effects, or long work."""
+        if why_not := self.refusal(action):
+            raise UserError(why_not)
+
+    def require_writable(self) -> None:
+        if self._file:
+            self._file.require_writable()
+
+    def require_reason(self, change: str) -> None:
+        self.require_writable()
+        if self._is_controlled and not self._reason:
+            raise ReasonNeeded(change)
+
+    @contextmanager
+    def because(self, reason: str) -> Iterator[None]:
+        """The entries made inside carry this reason."""
+        before, self._reason = self._reason, " ".join(reason.split()) or self._reason
+        try:
+            yield
+        finally:
+            self._reason = before
+
     def commit(
         self,
         action: Action,
@@ -99,15 +157,44 @@ class Project:
         progress: Progress = unwatched,
     ) -> Outcome:
         """Stores the records and their audit entry together, or neither."""
+        self.require(action)
+        protect_release(self.state, revision)
+        if self._is_controlled and alters_records(self.state, revision):
+            self.require_reason(summary)
+        entry = self._entry(action, summary, details, revision.changes)
+        return self._append(entry, revision, cache, progress)
+
+    def note(self, action: Action, summary: str, revision: Revision = _NO_RECORDS) -> Outcome:
+        """Records what takes no permission: signing in, failing to, and restoring."""
+        if self.read_only_because:
+            self.state = self.state.applied(revision)  # wrong passwords still count while open
+            return Outcome.nothing(summary)
+        entry = self._entry(action, summary, [f"On {platform.node()}"], revision.changes)
+        return self._append(entry, revision, None, unwatched)
+
+    def _entry(
+        self, action: Action, summary: str, details: Iterable[str], changes: Change
+    ) -> Entry:
+        entry = self.actor.entry(self.state.trail.next_id, action, summary, details, changes)
+        roles = ", ".join(self.account.roles) if self.account else ""
+        return entry._replace(role=roles, reason=self._reason)
+
+    def _append(
+        self,
+        entry: Entry,
+        revision: Revision,
+        cache: Mapping[str, bytes] | None,
+        progress: Progress,
+    ) -> Outcome:
         trail = self.state.trail
-        entry = self.actor.entry(trail.next_id, action, summary, details, revision.changes)
         if self._file:
             entry = self._file.append(entry, revision, cache, progress)
         self.state = replace(self.state.applied(revision), trail=trail.extended([entry]))
-        return Outcome(entry.changes | Change.TRAIL, summary)
+        return Outcome(entry.changes | Change.TRAIL, entry.summary)
 
     def record_export(self, summary: str, details: Iterable[str] = ()) -> Outcome:
         """Someone who may only read can still export, but leaves no entry."""
+        self.require(Action.EXPORT)
         if self.read_only_because:
             return Outcome(Change.NONE, summary)
         return self.commit(Action.EXPORT, summary, details)
@@ -123,12 +210,24 @@ class Project:
             raise UserError(f"There is nothing to {action.lower()}.")
         trail: Trail = self.state.trail
         summary = f"{verb} entry {target.id}: {target.summary}"
-        entry = self.actor.entry(trail.next_id, action, summary, [target.details], Change.NONE)
+        self.require(target.action)
+        if target.id < self._signed_in_at:  # anything later is one's own, from this sitting
+            self.require_reason(summary)
+        entry = self._entry(action, summary, [target.details], Change.NONE)
         entry = entry._replace(target=target.id)
         # Read first: if that fails, file and state still agree.
         state = self._file.reread(self.state, target.changes, trail.extended([entry]))
         self.state = replace(state, trail=trail.extended([self._file.append(entry, _NO_RECORDS)]))
         return Outcome(target.changes | Change.TRAIL, f"{verb}: {target.summary}")
+
+    def save_copy(self, path: Path, progress: Progress = unwatched) -> Outcome:
+        """Through the open file, which can often still be read after its folder has gone."""
+        self.require(Action.EXPORT)
+        if self._file is None or path.exists():
+            raise UserError(f"“{path.name}” already exists. Choose another name.")
+        with explained(path), building(path) as copy:
+            self._file.copy_to(copy, progress)
+        return Outcome.nothing(f"Saved a copy as “{path.name}”")
 
     def cached(self, name: str) -> bytes | None:
         return self._file.cached(name) if self._file else None

@@ -2,12 +2,13 @@
 
 import hashlib
 import sqlite3
+import zlib
 from collections import defaultdict
-from collections.abc import Iterable
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.trail import Entry
+from dcri_desktop.domain.wording import listed
 from dcri_desktop.store.history import TABLES, Row, to_json
 
 
@@ -17,8 +18,11 @@ class ContentHash:
     def __init__(self) -> None:
         self._hash = hashlib.sha256()
 
-    def add(self, table: str, rows: Iterable[Row]) -> None:
-        self._hash.update("".join(f"{table}{to_json(row)}\n" for row in rows).encode())
+    def add(self, table: str, row: Row) -> int:
+        """Returns the row's checksum, which serves only to say which row was changed."""
+        line = f"{table}{to_json(row)}\n".encode()
+        self._hash.update(line)
+        return zlib.crc32(line)
 
     def __str__(self) -> str:
         return self._hash.hexdigest()
@@ -41,14 +45,20 @@ def read_entries(connection: sqlite3.Connection) -> list[Entry]:
 
 def find_breaks(connection: sqlite3.Connection, progress: Progress) -> list[str]:
     """What was changed behind the trail's back, in plain words."""
-    contents: defaultdict[int, ContentHash] = defaultdict(ContentHash)
-    for number, table in enumerate(TABLES):
-        progress("Checking the audit trail", number / len(TABLES))
-        query = f"SELECT entry, {table.columns} FROM {table.name} ORDER BY seq"
-        for row in connection.execute(query):
-            contents[row[0]].add(table.name, [row[1:]])
-
     breaks = []
+    contents: defaultdict[int, ContentHash] = defaultdict(ContentHash)
+    edited: defaultdict[int, list[str]] = defaultdict(list)
+    for number, table in enumerate(TABLES):
+        query, latest = f"SELECT entry, checksum, {table.columns} FROM {table.name} ORDER BY seq", 0
+        for count, row in enumerate(connection.execute(query)):
+            if count % 2000 == 0:
+                progress("Checking the audit trail", number / len(TABLES))
+            if contents[row[0]].add(table.name, row[2:]) != row[1]:
+                edited[row[0]].append(table.describe(row[2:]))
+            if row[0] < latest:
+                breaks.append(f"The {table.describe(row[2:])} of entry {row[0]} has been moved.")
+            latest = row[0]
+
     previous_id, previous_hash = 0, ""
     for entry in read_entries(connection):
         if entry.id != previous_id + 1:
@@ -56,14 +66,27 @@ def find_breaks(connection: sqlite3.Connection, progress: Progress) -> list[str]
         elif entry.hash != entry_hash(entry, previous_hash):
             breaks.append(f"Entry {entry.id} has been edited or moved.")
         if entry.content_hash != str(contents.pop(entry.id, ContentHash())):
-            breaks.append(f"The records of entry {entry.id} ({entry.summary}) have been changed.")
+            which = listed(edited[entry.id]) or "some were removed, added or reordered"
+            breaks.append(
+                f"The records of entry {entry.id} ({entry.summary}) have been changed: {which}."
+            )
         previous_id, previous_hash = entry.id, entry.hash
     breaks += [f"There are records of entry {lost}, which the trail lacks." for lost in contents]
-    breaks += [
-        f"The kept file {sha256[:12]} has been changed."
-        for sha256, content in connection.execute(
-            "SELECT sha256, CAST(content AS BLOB) FROM originals"
+    return breaks + _changed_files(connection)
+
+
+def _changed_files(connection: sqlite3.Connection) -> list[str]:
+    names = dict(
+        connection.execute(
+            """SELECT sha256, name FROM reference_documents
+            UNION SELECT sha256, name FROM saved WHERE sha256 IS NOT NULL
+            UNION SELECT file.value, name FROM saved, json_each(content, '$.files') AS file
+                WHERE json_valid(content)"""
         )
-        if hashlib.sha256(content).hexdigest() != sha256
-    ]
-    return breaks
+    )
+    breaks = []
+    for sha256, content in connection.execute("SELECT sha256, CAST(content AS BLOB) FROM originals"):
+        name = names.pop(sha256, sha256[:12])
+        if hashlib.sha256(content).hexdigest() != sha256:
+            breaks.append(f"The kept file of “{name}” has been changed.")
+    return breaks + [f"The kept file of “{name}” has been removed." for name in names.values()]

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.errors import Damaged, UserError
 
 NOT_A_PROJECT = "is not a DCRI Desktop project. Choose a .dcri file, or start a new project."
-DAMAGED = "is damaged, and has been left as it is. Open a backup copy of it."
+DAMAGED = "is damaged, and has been left as it is. Restore it from a backup."
 
 _CAUSES = {
     sqlite3.SQLITE_NOTADB: NOT_A_PROJECT,
@@ -36,6 +36,21 @@ def explained(path: Path) -> Iterator[None]:
     except sqlite3.Error as error:
         if primary_code(error) not in _CAUSES:
             raise
-        raise UserError(f"“{path.name}” {_CAUSES[primary_code(error)]}") from error
+        cause = _CAUSES[primary_code(error)]
+        raise (Damaged if cause is DAMAGED else UserError)(f"“{path.name}” {cause}") from error
     except OSError as error:
         raise UserError(f"“{path.name}” could not be used: {error.strerror}.") from error
+
+
+@contextmanager
+def distrusting(path: Path) -> Iterator[None]:
+    """Rows that were edited outside the program can fail in any way as they are read."""
+    try:
+        yield
+    except (sqlite3.OperationalError, ValueError, TypeError, LookupError, AttributeError) as error:
+        if isinstance(error, sqlite3.Error) and primary_code(error) in _CAUSES:
+            raise
+        raise Damaged(
+            f"“{path.name}” has been changed outside DCRI Desktop, and cannot be read. It has been "
+            "left as it is. Restore it from a backup."
+        ) from error

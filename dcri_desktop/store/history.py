@@ -4,19 +4,20 @@ import json
 from functools import lru_cache
 from typing import Any, get_type_hints
 
-from dcri_desktop.domain import records
+from dcri_desktop.domain import people, records
 
 Row = tuple[Any, ...]
 
 _PLAIN = (str, int, str | None, int | None)
 
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=repr).encode
 
 
 class HistoryTable:
     """A column for each field of a record. What is not text or a whole number is held as JSON."""
 
-    def __init__(self, name: str, record: Any, part: str = "") -> None:
+    def __init__(self, name: str, record: Any, noun: str, part: str = "") -> None:
+        self._noun = noun
         self.name = name
         self.part = part or name  # the field of `Revision`
         self._record = record
@@ -31,6 +32,10 @@ class HistoryTable:
             [to_json(record[at]) if at in self._as_json else record[at] for at in self._stored]
         )
 
+    def describe(self, row: Row) -> str:
+        fields = self._record._fields
+        return f"{self._noun} {row[fields.index('name') if 'name' in fields else 0]}"
+
     def from_fields(self, values: list[Any]) -> Any:
         for at in self._as_json:
             values[at] = _from_json(values[at])
@@ -44,14 +49,19 @@ def _from_json(text: str) -> Any:
 
 
 TABLES = (
-    HistoryTable("settings", records.Setting),
-    HistoryTable("reports", records.Report),
-    HistoryTable("classes", records.ReportClass),
-    HistoryTable("reference_documents", records.Reference, part="references"),
-    HistoryTable("labels", records.Label),
-    HistoryTable("test_labels", records.Label),
-    HistoryTable("deferrals", records.Deferral),
-    HistoryTable("term_edits", records.TermEdit),
-    HistoryTable("blind_sample", records.Drawn),
-    HistoryTable("saved", records.Saved),
+    HistoryTable("settings", records.Setting, "setting"),
+    HistoryTable("reports", records.Report, "report"),
+    HistoryTable("classes", records.ReportClass, "class"),
+    HistoryTable("reference_documents", records.Reference, "reference", part="references"),
+    HistoryTable("labels", records.Label, "label of"),
+    HistoryTable("test_labels", records.Label, "test label of"),
+    HistoryTable("deferrals", records.Deferral, "deferral of"),
+    HistoryTable("term_edits", records.TermEdit, "term edit"),
+    HistoryTable("blind_sample", records.Drawn, "blind draw of"),
+    HistoryTable("saved", records.Saved, "saved record"),
+    HistoryTable("accounts", people.Account, "account of"),
+    HistoryTable("signatures", people.Signature, "signature of"),
+    HistoryTable("acceptances", people.Opinion, "acceptance of"),
+    HistoryTable("double_labels", people.Opinion, "second label of"),
+    HistoryTable("answers", records.Answer, "released model's label of"),
 )

@@ -9,8 +9,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.errors import Damaged, UserError
 from dcri_desktop.store.connection import connect
+from dcri_desktop.store.copies import building
 from dcri_desktop.store.errors import DAMAGED, NOT_A_PROJECT
 
 APPLICATION_ID = int.from_bytes(b"DCRI")
@@ -21,6 +22,7 @@ def _history_table(name: str, columns: str) -> str:
         CREATE TABLE {name} (
             seq INTEGER PRIMARY KEY,
             entry INTEGER NOT NULL REFERENCES audit DEFERRABLE INITIALLY DEFERRED,
+            checksum INTEGER NOT NULL,
             {columns}
         );
         CREATE INDEX {name}_by_entry ON {name} (entry);
@@ -40,12 +42,17 @@ _LABEL_COLUMNS = (
     "key TEXT NOT NULL, class_ids TEXT NOT NULL, origin TEXT NOT NULL, given_in INTEGER NOT NULL"
 )
 
+_OPINION_COLUMNS = (
+    "key TEXT NOT NULL, class_ids TEXT NOT NULL, first TEXT NOT NULL, about INTEGER NOT NULL"
+)
+
 STEPS = [
     f"""
     CREATE TABLE audit (
         id INTEGER PRIMARY KEY, at TEXT NOT NULL, user TEXT NOT NULL, action TEXT NOT NULL,
         summary TEXT NOT NULL, details TEXT NOT NULL, changes INTEGER NOT NULL,
-        target INTEGER REFERENCES audit, content_hash TEXT NOT NULL, hash TEXT NOT NULL
+        target INTEGER REFERENCES audit, role TEXT NOT NULL, reason TEXT NOT NULL,
+        content_hash TEXT NOT NULL, hash TEXT NOT NULL
     );
     {_only_grows("audit")}
     CREATE TABLE originals (sha256 TEXT PRIMARY KEY, content BLOB NOT NULL);
@@ -85,7 +92,26 @@ STEPS = [
            sha256 TEXT REFERENCES originals, removed TEXT NOT NULL""",
     )
     + _history_table("labels", _LABEL_COLUMNS)
-    + _history_table("test_labels", _LABEL_COLUMNS),
+    + _history_table("test_labels", _LABEL_COLUMNS)
+    + _history_table(
+        "accounts",
+        """id TEXT NOT NULL, name TEXT NOT NULL, roles TEXT NOT NULL, recipe TEXT NOT NULL,
+           public_key TEXT NOT NULL, is_temporary TEXT NOT NULL, reset_by TEXT NOT NULL,
+           reset_in INTEGER NOT NULL, failures INTEGER NOT NULL, failed_at TEXT NOT NULL,
+           is_active TEXT NOT NULL""",
+    )
+    + _history_table(
+        "signatures",
+        """record_id TEXT NOT NULL, user TEXT NOT NULL, name TEXT NOT NULL, meaning TEXT NOT NULL,
+           at TEXT NOT NULL, head TEXT NOT NULL, public_key TEXT NOT NULL, value TEXT NOT NULL""",
+    )
+    + _history_table("acceptances", _OPINION_COLUMNS)
+    + _history_table("double_labels", _OPINION_COLUMNS)
+    + _history_table(
+        "answers",
+        """key TEXT NOT NULL, class_ids TEXT NOT NULL, "release" TEXT NOT NULL,
+           fingerprint TEXT NOT NULL""",
+    ),
 ]
 
 
@@ -113,14 +139,11 @@ def climb(connection: sqlite3.Connection, version: int) -> None:
 
 def upgrade(path: Path, version: int) -> None:
     """Migrates a copy, checks it and swaps it in. The old file stays beside it."""
-    copy = path.with_name(f"{path.name}.upgrading")
-    try:
+    with building(path) as copy:
         shutil.copy(path, copy)
         with closing(connect(copy)) as connection:
             climb(connection, version)
             if connection.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
-                raise UserError(f"“{path.name}” {DAMAGED}")
-        shutil.copy2(path, path.with_name(f"{path.stem} (format {version}){path.suffix}"))
-        copy.replace(path)
-    finally:
-        copy.unlink(missing_ok=True)
+                raise Damaged(f"“{path.name}” {DAMAGED}")
+        with building(path.with_name(f"{path.stem} (format {version}){path.suffix}")) as old:
+            shutil.copy2(path, old)

@@ -1,0 +1,70 @@
+"""Who may do what once sign-in is on, and which changes need a reason."""
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.people import Account, Role
+from dcri_desktop.domain.releases import release_in_force
+from dcri_desktop.domain.state import ProjectState, Revision
+from dcri_desktop.domain.trail import Action
+from dcri_desktop.domain.wording import listed
+
+_WORKERS = (Role.INVESTIGATOR, Role.REVIEWER)
+
+ALLOWED: dict[str, tuple[str, tuple[Role, ...]]] = {
+    Action.IMPORT: ("import reports", _WORKERS),
+    Action.CLASS: ("change classes", _WORKERS),
+    Action.REFERENCE: ("change references", _WORKERS),
+    Action.LABEL: ("label reports", _WORKERS),
+    Action.TEST_LABEL: ("work on the blind check", _WORKERS),
+    Action.DEFER: ("defer reports", _WORKERS),
+    Action.TERM: ("teach terms", _WORKERS),
+    Action.SAVE: ("save records", _WORKERS),
+    Action.CLASSIFY: ("keep suggestions", _WORKERS),
+    Action.DOUBLE_LABEL: ("label reports a second time", _WORKERS),
+    Action.SIGN: ("sign records", _WORKERS),
+    Action.SECOND_REVIEW: ("accept or return labels", (Role.REVIEWER,)),
+    Action.RELEASE: ("set acceptance criteria or release a model", (Role.REVIEWER,)),
+    Action.SETTINGS: ("change the settings", (Role.REVIEWER, Role.ADMINISTRATOR)),
+    Action.ACCOUNT: ("manage accounts", (Role.ADMINISTRATOR,)),
+    Action.VOUCH: ("vouch for someone", (Role.REVIEWER, Role.ADMINISTRATOR)),
+    Action.EXPORT: ("export", tuple(Role)),
+}
+
+
+def refusal(account: Account | None, action: str) -> str:
+    """Why this is not allowed, or nothing."""
+    if account is None or not account.is_active:
+        return "This project has sign-in turned on. Sign in first."
+    if account.is_temporary:
+        return "Your password is a temporary one. Choose your own first, in the window."
+    doing, roles = ALLOWED[action]
+    if any(role in account.roles for role in roles):
+        return ""
+    needed = " or ".join(roles).lower()
+    return f"To {doing}, you need the role of {needed}. An administrator can change your roles."
+
+
+def alters_records(state: ProjectState, revision: Revision) -> bool:
+    """Whether it changes or removes something that a person has confirmed."""
+    tests = () if revision.blind_sample else revision.test_labels  # ending a check only moves them
+    return bool(
+        revision.settings
+        or any(
+            label.key in old and old[label.key].class_ids != label.class_ids
+            for old, new in ((state.labels, revision.labels), (state.test_labels, tests))
+            for label in new
+        )
+        or any(report_class.id in state.class_names for report_class in revision.classes)
+        or {r.id for r in revision.references} & {r.id for r in state.references}
+        or any(record.removed for record in revision.reports)
+        or any(record.removed for record in revision.term_edits)
+    )
+
+
+def protect_release(state: ProjectState, revision: Revision) -> None:
+    removed = [c for c in revision.classes if c.removed]
+    release = release_in_force(state) if removed else None
+    if release and (used := [c.name for c in removed if c.id in release.class_ids]):
+        raise UserError(
+            f"{release.name} still gives reports the class {listed(used)}. Retire the class and "
+            "release a new model first."
+        )
