@@ -1,7 +1,7 @@
 """`dcri classify`: from an export and references to labelled reports."""
 
 import time
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ from dcri_desktop.cli.inputs import (
     say_method,
     say_outcome,
 )
-from dcri_desktop.domain.errors import UserError
+from dcri_desktop.cli.signing_in import opened, user_option
 from dcri_desktop.domain.imports import TableOptions
 from dcri_desktop.domain.settings import LANGUAGES, METHODS, Settings
 
@@ -35,6 +35,8 @@ _SECONDS_BETWEEN_NEWS = 10
 @click.option("--labels", type=PATH, help="A table of id and label: the expert's answers.")
 @click.option("--label-column", help="The column of labels in that table.")
 @click.option("--project", "project_path", type=PATH, help="A project file to create or update.")
+@user_option
+@click.option("--reason", default="", help="Why confirmed records change, if sign-in is on.")
 @table_options
 def classify(
     corpus: Path,
@@ -46,11 +48,14 @@ def classify(
     labels: Path | None,
     label_column: str | None,
     project_path: Path | None,
+    user: str | None,
+    reason: str,
     table: TableOptions,
 ) -> None:
     """Label the reports in CORPUS from the references."""
     # Imported here, so that --help and the window don't wait for numpy.
     from dcri_desktop.services.references import files_by_class
+    from dcri_desktop.services.settings import change_settings
 
     refuse_to_overwrite(out, corpus, labels, project_path)
     if not (references or labels or project_path):
@@ -62,39 +67,37 @@ def classify(
     answers = read_answers(labels, label_column)
     several_labels |= bool(answers and any("|" in label for label in answers.labels.values()))
     given = {"method": method, "language": language, "several_labels": several_labels}
-    with closing(_project_with({k: v for k, v in given.items() if v}, project_path)) as project:
+    settings: dict[str, Any] = {name: value for name, value in given.items() if value}
+    with _project_with(Settings(**settings), project_path, user, reason) as project:
+        if (outcome := change_settings(project, **settings)).changes:
+            say_outcome(outcome)
         load_inputs(project, batch, files, answers)
         del batch
         _classify_and_export(project, out)
 
 
-def _project_with(settings: dict[str, Any], path: Path | None) -> "Project":
+def _project_with(
+    settings: Settings, path: Path | None, user: str | None, reason: str
+) -> AbstractContextManager["Project"]:
     from dcri_desktop.services.project import Actor, Project
-    from dcri_desktop.services.settings import change_settings
 
+    if path and path.exists():
+        return opened(path, user, reason)
     actor = Actor.of_this_computer()
-    if path is None:
-        return Project.unsaved(actor, Settings(**settings))
-    if not path.exists():
-        return Project.create(path, actor, Settings(**settings))
-    project = Project.open(path, actor)
-    try:
-        if (outcome := change_settings(project, **settings)).changes:
-            say_outcome(outcome)
-    except UserError:
-        project.close()
-        raise
-    return project
+    return closing(
+        Project.create(path, actor, settings) if path else Project.unsaved(actor, settings)
+    )
 
 
 def _classify_and_export(project: "Project", out: Path) -> None:
     from dcri_desktop.services.classification import Classifier
     from dcri_desktop.services.drafts import load_draft, save_draft
     from dcri_desktop.services.exporting import export_results
+    from dcri_desktop.services.released_model import in_force
     from dcri_desktop.services.vectors import Vectors
 
-    draft, state = load_draft(project), project.state
-    if draft is None or not draft.is_final(state):
+    draft, state = in_force(project, None) or load_draft(project), project.state
+    if draft is None or not (draft.release or draft.is_final(state)):
         vectors = Vectors(project.kept_vectors())
         last_kept = time.monotonic()
 
@@ -108,6 +111,9 @@ def _classify_and_export(project: "Project", out: Path) -> None:
         draft = Classifier(vectors).classify(state, progress)
         project.keep_vectors(vectors.take_unsaved())
         save_draft(project, draft)
-    say_method(draft.method, state.settings)
+    if draft.release:
+        say(f"Labelled by {draft.release}. Changes to references and labels reach only the draft.")
+    else:
+        say_method(draft.method, state.settings)
     say(f"Model: {draft.id}.", draft.notices)
     say_outcome(export_results(project, draft, out, full=False))

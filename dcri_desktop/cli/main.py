@@ -10,8 +10,9 @@ from dcri_desktop.cli.check_labels import check_labels
 from dcri_desktop.cli.classify import classify
 from dcri_desktop.cli.extract import extract
 from dcri_desktop.cli.model import model
+from dcri_desktop.cli.records import backup, package
 from dcri_desktop.cli.verify import verify
-from dcri_desktop.domain.errors import ChoiceNeeded, UserError
+from dcri_desktop.domain.errors import ChoiceNeeded, ReasonNeeded, UserError
 
 _OPTION_FOR = {
     "sheet": "--sheet",
@@ -38,11 +39,13 @@ class _Dcri(click.Group):
         except ChoiceNeeded as question:
             option = _OPTION_FOR[question.choice]
             raise click.ClickException(f"{question} Give {option}.") from question
+        except ReasonNeeded as question:
+            raise click.ClickException(f"{question} Give --reason.") from question
         except UserError as error:
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Dcri, commands=[classify, check_labels, extract, model, verify])
+@click.group(cls=_Dcri, commands=[classify, check_labels, extract, model, verify, package, backup])
 @click.version_option(__version__, prog_name="DCRI Desktop")
 def dcri() -> None:
     """Label deviation reports from their SOPs alone.

@@ -10,7 +10,7 @@ from dcri_desktop.cli.common import PATH, say
 @click.command()
 @click.argument("project", type=PATH)
 def verify(project: Path) -> None:
-    """Check a project file and its audit chain."""
+    """Check a project file, its audit chain and its signatures."""
     from dcri_desktop.services import verification
 
     if breaks := verification.verify(project):

@@ -144,7 +144,8 @@ class ProjectState:
             tuple(sorted(reference for reference in known.values() if reference.removed)),
             self.trail,
             {**self.accounts, **{account.id: account for account in revision.accounts}},
-            self.keys_held | {(a.id, a.public_key) for a in revision.accounts if not a.is_temporary},
+            self.keys_held
+            | {(a.id, a.public_key) for a in revision.accounts if not a.is_temporary},
             (*self.signatures, *revision.signatures),
             _per_report(self.acceptances, revision.acceptances),
             _per_report(self.double_labels, revision.double_labels),

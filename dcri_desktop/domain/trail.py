@@ -94,7 +94,9 @@ class Trail:
             elif entry.action not in _CANNOT_BE_UNDONE:
                 undoable.append(entry.id)
                 redoable.clear()
-        return Trail(self.entries + added, tuple(undoable), tuple(redoable), frozenset(undone), sealed_to)
+        return Trail(
+            self.entries + added, tuple(undoable), tuple(redoable), frozenset(undone), sealed_to
+        )
 
     @property
     def next_id(self) -> int:

@@ -1,21 +1,17 @@
 """The draft: the current model with its suggestions, and how the project keeps it."""
 
 import hashlib
-import io
-import json
-import zipfile
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, get_type_hints
-
-import numpy as np
 
 from dcri_desktop import __version__
 from dcri_desktop.domain.changes import MODEL_INPUTS, Change
+from dcri_desktop.domain.releases import release_in_force
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.learn.model import Fit
+from dcri_desktop.services.packing import packed, unpacked
 from dcri_desktop.services.project import Outcome, Project
 from dcri_desktop.text import tokens
 from dcri_desktop.text.arrays import Flags, Ints
@@ -40,13 +36,21 @@ class Draft:
     words: tuple[str, ...]  # the model's terms as people write them
     reports_per_term: Ints
     notices: tuple[str, ...]
+    release: str = ""  # its name, if these are the answers of a released model
 
     @cached_property
     def id(self) -> str:
         """Names the model in exports and the trail."""
         return hashlib.sha256(self.fit.model.weights.tobytes()).hexdigest()[:8]
 
+    @property
+    def title(self) -> str:
+        return f"{self.release}, model {self.id}" if self.release else f"model {self.id}"
+
     def is_current(self, state: ProjectState) -> bool:
+        if self.release:
+            in_force = release_in_force(state)
+            return bool(in_force and in_force.name == self.release and self.fits_reports(state))
         return self.inputs_stamp == state.trail.stamp(MODEL_INPUTS)
 
     def is_final(self, state: ProjectState) -> bool:
@@ -59,7 +63,7 @@ class Draft:
 
 def save_draft(project: Project, draft: Draft) -> Outcome:
     """Keeps the draft, so that the project opens without training again."""
-    if project.path is None or project.read_only_because:
+    if not project.may_write(Action.CLASSIFY):
         return Outcome(Change.NONE, "")
     summary = (
         f"Suggested labels for {counted(len(draft.review_order), 'report')} with model {draft.id}"
@@ -72,51 +76,20 @@ def save_draft(project: Project, draft: Draft) -> Outcome:
         f"Made with: {draft.made_with}",
         *draft.notices,
     ]
-    return project.commit(Action.CLASSIFY, summary, details, cache={_CACHE_NAME: _packed(draft)})
+    content = packed(draft)
+    details.append(_seal_of(content))
+    return project.commit(Action.CLASSIFY, summary, details, cache={_CACHE_NAME: content})
+
+
+def _seal_of(content: bytes) -> str:
+    return f"SHA-256: {hashlib.sha256(content).hexdigest()}"
 
 
 def load_draft(project: Project) -> Draft | None:
-    """The kept draft. None if there is none that this version made: it can be fitted again."""
-    content = project.cached(_CACHE_NAME)
-    if content is None:
+    """The kept draft, if this version made it and the trail knows it. It can be fitted again."""
+    content = project.cached(_CACHE_NAME) or b""
+    seal, entries = _seal_of(content), project.state.trail.entries
+    if not any(e.action == Action.CLASSIFY and e.details.endswith(seal) for e in reversed(entries)):
         return None
-    try:
-        with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
-            values = json.loads(arrays["values"].tobytes())
-            if values["made_with"] != MADE_WITH:
-                return None
-            draft: Draft = _assembled(Draft, values | dict(arrays), "")
-    except (KeyError, ValueError, EOFError, zipfile.BadZipFile):
-        return None
-    return draft
-
-
-def _packed(draft: Draft) -> bytes:
-    parts = _flattened(draft, "")
-    arrays: dict[str, Any] = {k: v for k, v in parts.items() if isinstance(v, np.ndarray)}
-    values = json.dumps({name: value for name, value in parts.items() if name not in arrays})
-    content = io.BytesIO()
-    np.savez(content, values=np.frombuffer(values.encode(), np.uint8), **arrays)
-    return content.getvalue()
-
-
-def _flattened(record: Any, prefix: str) -> dict[str, Any]:
-    parts: dict[str, Any] = {}
-    for field in fields(record):
-        value, name = getattr(record, field.name), prefix + field.name
-        parts |= _flattened(value, f"{name}.") if is_dataclass(value) else {name: value}
-    return parts
-
-
-def _assembled(kind: Any, parts: dict[str, Any], prefix: str) -> Any:
-    values = {}
-    for name, hint in get_type_hints(kind).items():
-        if is_dataclass(hint):
-            values[name] = _assembled(hint, parts, f"{prefix}{name}.")
-        else:
-            values[name] = _as_tuples(parts[prefix + name])
-    return kind(**values)
-
-
-def _as_tuples(value: Any) -> Any:
-    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
+    draft = unpacked(Draft, content)
+    return draft if draft and draft.made_with == MADE_WITH else None

@@ -1,16 +1,20 @@
 """Writing the results to a file."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.exports.tables import Cell, Sheet, write_sheet
 from dcri_desktop.services.drafts import Draft
 from dcri_desktop.services.project import SUFFIX, Outcome, Project
+from dcri_desktop.services.released_model import in_force
 from dcri_desktop.services.results import Results, Standing
+from dcri_desktop.services.second_review import acceptance_of
 
 EXAMPLE_CAVEAT = (
     "This example is fictional, model-written and model-labelled. It proves nothing about accuracy."
@@ -23,18 +27,35 @@ def export_results(
     """Each report's label; with `full` also its provenance, text and the user's own columns."""
     if path.suffix.lower() == SUFFIX:
         raise UserError(f"“{path.name}” is a project's name. Export to a .xlsx or .csv file.")
+    project.require(Action.EXPORT)
+    draft = in_force(project, draft, progress) or draft
     results = Results.of(project.state, draft)
     if results.draft is None:
         raise UserError("The project changed while it was being exported. Export it again.")
+    sheet = results_sheet(results, full=full)
+    write_sheet(path, replace(sheet, about=_about(project, draft)), progress)
+
+    summary = f"Exported {counted(len(sheet.rows), 'report')} to “{path.name}”"
+    return project.record_export(summary, [f"Model: {_name(draft)}", f"Method: {draft.method}"])
+
+
+def results_sheet(results: Results, *, full: bool) -> Sheet:
     columns = _label_columns(results)
     if full:
-        columns += _record_columns(results, draft)
-    header = _distinct([name for name, _ in columns])
+        columns += _record_columns(results)
+    elif results.draft and results.draft.release:
+        columns.append(_model_column(results))
     rows = list(zip(*(cells for _, cells in columns), strict=True))
-    write_sheet(path, Sheet(header, rows, _about(project, draft)), progress)
+    return Sheet(_distinct([name for name, _ in columns]), rows)
 
-    summary = f"Exported {counted(len(rows), 'report')} to “{path.name}”"
-    return project.record_export(summary, [f"Model: {draft.id}", f"Method: {draft.method}"])
+
+def _name(draft: Draft) -> str:
+    return f"{draft.id} ({draft.release})" if draft.release else draft.id
+
+
+def _model_column(results: Results) -> tuple[str, list[Cell]]:
+    model = f"{results.draft.method} {_name(results.draft)}" if results.draft else ""
+    return "model", np.where(results.is_confirmed, "", model).tolist()
 
 
 def _label_columns(results: Results) -> list[tuple[str, list[Cell]]]:
@@ -50,20 +71,23 @@ def _label_columns(results: Results) -> list[tuple[str, list[Cell]]]:
     ]
 
 
-def _record_columns(results: Results, draft: Draft) -> list[tuple[str, list[Cell]]]:
+def _record_columns(results: Results) -> list[tuple[str, list[Cell]]]:
     state = results.state
     entry_of = {
         key: state.trail.entry(label.given_in) for key, label in state.peoples_labels.items()
     }
     entries = [entry_of.get(report.key) for report in state.reports]
-    model = f"{draft.method} {draft.id}"
     columns: list[tuple[str, list[Cell]]] = [
         ("confirmed_by", [entry.user if entry else "" for entry in entries]),
         ("confirmed_at", [entry.at if entry else "" for entry in entries]),
-        ("model", ["" if entry else model for entry in entries]),
+        _model_column(results),
         ("date", [report.date for report in state.reports]),
         ("text", [report.text for report in state.reports]),
     ]
+    if state.accounts:
+        accepted = (acceptance_of(state, report.key) for report in state.reports)
+        users: list[Cell] = [state.trail.entry(a.entry).user if a else "" for a in accepted]
+        columns.insert(2, ("accepted_by", users))
     for name in state.reports.field_names:
         columns.append((name, [report.fields.get(name, "") for report in state.reports]))
     return columns
@@ -84,14 +108,17 @@ def _about(project: Project, draft: Draft) -> list[tuple[str, str]]:
     names = state.class_names
     about = [
         ("Project", project.path.name if project.path else "not saved"),
-        ("Exported", f"{project.actor.clock().isoformat(timespec='seconds')}"),
+        ("Exported", project.actor.now()),
         ("Exported by", project.actor.user),
         ("Made with", draft.made_with),
         ("Method", draft.method),
-        ("Model", draft.id),
+        ("Model", _name(draft)),
         ("Confidence", "A score from 0 to 1 that orders the suggestions. It is not a probability."),
-        *(("Reference", f"{names[r.class_id]}: {r.name}") for r in state.references),
     ]
+    if draft.release:  # the project's own may have been revised since
+        about.append(("References", f"As listed in the record of {draft.release}"))
+    else:
+        about += [("Reference", f"{names[r.class_id]}: {r.name}") for r in state.references]
     if project.path:
         head = state.trail.entries[-1]
         about.append(("Audit trail", f"Entry {head.id}, hash {head.hash}"))

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dcri_desktop import __version__
-from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.documents import Paperwork, Section
 from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.progress import Progress
@@ -19,6 +18,7 @@ from dcri_desktop.exports.tables import Cell, Sheet, write_bytes
 from dcri_desktop.services.project import Outcome, Project
 from dcri_desktop.services.results import Results, Standing
 from dcri_desktop.services.saved import new_record
+from dcri_desktop.services.signatures import signature_section, signatures_on
 
 Printer = Callable[[Paperwork, Progress], bytes]
 """Makes the PDF. That takes Qt, so the window supplies it."""
@@ -35,6 +35,20 @@ class Contents:
 
 
 def freeze(project: Project, contents: Contents, print_pdf: Printer, progress: Progress) -> Outcome:
+    project.require(Action.SAVE)
+    revision, details = frozen_revision(project, contents, print_pdf, progress, {})
+    summary = f"Saved the {contents.kind} “{contents.title}”: {contents.outcome}"
+    return project.commit(Action.SAVE, summary, details, revision)
+
+
+def frozen_revision(
+    project: Project,
+    contents: Contents,
+    print_pdf: Printer,
+    progress: Progress,
+    more_files: Mapping[str, bytes],
+) -> tuple[Revision, list[str]]:
+    """The record with its files, and the lines about them for the trail."""
     state, now = project.state, project.actor.clock()
     head = state.trail.entries[-1]
     paperwork = Paperwork(
@@ -48,6 +62,7 @@ def freeze(project: Project, contents: Contents, print_pdf: Printer, progress: P
         ".json": paperwork.packed(),
         ".pdf": print_pdf(paperwork, progress),
         ".xlsx": paperwork_workbook(paperwork, contents.reports, progress),
+        **more_files,
     }
     hashes = {suffix: hashlib.sha256(content).hexdigest() for suffix, content in files.items()}
     content = {"outcome": contents.outcome, "files": hashes, "extra": contents.extra}
@@ -56,36 +71,47 @@ def freeze(project: Project, contents: Contents, print_pdf: Printer, progress: P
         saved=[record._replace(sha256=hashes[".json"])],
         originals={hashes[suffix]: content for suffix, content in files.items()},
     )
-    summary = f"Saved the {contents.kind} “{contents.title}”: {contents.outcome}"
-    details = [f"SHA-256 of the {suffix} file: {hashes[suffix]}" for suffix in files]
-    return project.commit(Action.SAVE, summary, details, revision)
+    return revision, [f"SHA-256 of the {suffix} file: {hashes[suffix]}" for suffix in files]
 
 
 def outcome_of(record: Saved) -> str:
     return str(json.loads(record.content)["outcome"])
 
 
+def files_of(record: Saved) -> dict[str, str]:
+    """Their hashes, by suffix. None, for a record that is not frozen."""
+    return dict(json.loads(record.content).get("files", {})) if record.sha256 else {}
+
+
 def reopen(project: Project, record: Saved) -> Paperwork:
-    return Paperwork.unpacked(_kept_file(project, record, ".json"))
+    """As it was frozen, under the signatures that it has since been given."""
+    paperwork = Paperwork.unpacked(project.original(files_of(record)[".json"]))
+    signatures = signature_section(project.state, record)
+    return paperwork._replace(sections=[*signatures, *paperwork.sections])
 
 
-def export_frozen(project: Project, record: Saved, path: Path) -> Outcome:
-    """The very bytes that were made when it was frozen, of the kind that the name ends in."""
-    content = _kept_file(project, record, path.suffix.lower())
+def signed_file(
+    project: Project, record: Saved, print_pdf: Printer, progress: Progress
+) -> bytes | None:
+    is_signed = signatures_on(project.state, record)
+    return print_pdf(reopen(project, record), progress) if is_signed else None
+
+
+def export_frozen(
+    project: Project, record: Saved, path: Path, print_pdf: Printer, progress: Progress
+) -> Outcome:
+    """The very bytes that were frozen, except that a PDF is printed anew to show signatures."""
+    suffix = path.suffix.lower()
+    signed = signed_file(project, record, print_pdf, progress) if suffix == ".pdf" else None
+    content = signed or project.original(files_of(record)[suffix])
     return export_file(project, f"the {record.kind} “{record.name}”", path, content)
 
 
 def export_file(project: Project, what: str, path: Path, content: bytes) -> Outcome:
+    project.require(Action.EXPORT)
     write_bytes(path, content)
-    summary = f"Exported {what} to “{path.name}”"
-    if project.read_only_because:
-        return Outcome(Change.NONE, summary)
     details = [f"SHA-256: {hashlib.sha256(content).hexdigest()}"]
-    return project.commit(Action.EXPORT, summary, details)
-
-
-def _kept_file(project: Project, record: Saved, suffix: str) -> bytes:
-    return project.original(json.loads(record.content)["files"][suffix])
+    return project.record_export(f"Exported {what} to “{path.name}”", details)
 
 
 def status_of(results: Results, row: int) -> str:

@@ -5,6 +5,7 @@ import numpy as np
 from dcri_desktop.domain.documents import Grid, Keys, Section
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.periods import Span, Unit, day_name
+from dcri_desktop.domain.releases import release_in_force
 from dcri_desktop.domain.settings import METHODS
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.accuracy import basis, scope, score
@@ -23,7 +24,9 @@ _FEWEST_MONTHS_CHARTED = 24
 
 def compile_review(results: Results, title: str, span: Span, *, per_batch: bool) -> Contents:
     trends = Trends(results, Unit.MONTH, per_batch, span)
-    if results.draft is None or not trends.periods:
+    is_released = bool(results.draft and results.draft.release)
+    has_release = release_in_force(results.state) is not None
+    if results.draft is None or not trends.periods or has_release != is_released:
         raise UserError("The project changed while the review was being made. Make it again.")
     rows = np.flatnonzero(trends.dates.within(span))
     rows = rows[np.argsort(trends.dates.days[rows], kind="stable")]
@@ -36,7 +39,7 @@ def compile_review(results: Results, title: str, span: Span, *, per_batch: bool)
         _comparison(trends, span),
         _charts(trends, span),
         _accuracy(results),
-        _method(trends, f"model {results.draft.id} (method: {method})"),
+        _method(trends, f"{results.draft.title} (method: {method})"),
         _references(results),
         _report_list(results, rows),
     ]

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from dcri_desktop.domain.progress import Progress
+from dcri_desktop.domain.releases import release_in_force
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.accuracy import Share, score
 from dcri_desktop.services.classification import Classifier
@@ -26,6 +27,8 @@ class Preview:
 
     def in_words(self) -> str:
         text = f"{counted(len(self.moved), 'report')} would change class; no confirmed label does."
+        if release := release_in_force(self.before.state):
+            text = f"In the draft, {text} {release.name} keeps its answers."
         before, after = self.right_before, self.right_after
         if before.total and after.total:
             text += (
@@ -51,7 +54,9 @@ def preview(
     )
     new = fit(copy.state)
     if old and not (
-        old.is_current(before.state) and (old.is_final(before.state) or old.method == new.method)
+        not old.release
+        and old.is_current(before.state)
+        and (old.is_final(before.state) or old.method == new.method)
     ):
         before = Results.of(before.state, fit(before.state))
     after = Results.of(copy.state, new)

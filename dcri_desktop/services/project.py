@@ -1,12 +1,14 @@
 """An open project, and the one way to change it."""
 
 import getpass
+import hashlib
 import platform
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import ReasonNeeded, UserError
@@ -235,11 +237,19 @@ class Project:
     def original(self, sha256: str) -> bytes:
         """A file that the project keeps."""
         content = self._file.original(sha256) if self._file else None
-        if content is None:
+        if content is None or hashlib.sha256(content).hexdigest() != sha256:
             raise UserError(
-                "A file that the project should hold is missing. Check its audit trail."
+                "A file that the project should hold is missing, or has been changed. Check its "
+                "audit trail."
             )
         return content
+
+    def every_version(self, part: str) -> list[tuple[int, Any]]:
+        """All the records of a field of `Revision`, undone ones too, each with its entry."""
+        return self._file.every_version(part) if self._file else []
+
+    def entries_about(self, key: str) -> set[int]:
+        return self._file.entries_about(key) if self._file else set()
 
     def kept_vectors(self) -> dict[bytes, bytes]:
         return self._file.vectors() if self._file else {}

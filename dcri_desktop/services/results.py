@@ -7,6 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from dcri_desktop.domain.records import NO_CLASS
+from dcri_desktop.domain.releases import Release, release_in_force
+from dcri_desktop.domain.settings import Settings
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.learn.hiclass import labels_above_gap
 from dcri_desktop.learn.model import UNLABELLED
@@ -42,17 +44,29 @@ class Results:
 
     state: ProjectState
     draft: Draft | None
+    in_force: Draft | None = None  # a release's answers, where `draft` is the working one
 
     @staticmethod
-    def of(state: ProjectState, draft: Draft | None) -> "Results":
+    def of(state: ProjectState, draft: Draft | None, in_force: Draft | None = None) -> "Results":
         """A draft that lags behind the labels serves; one for other reports or classes doesn't."""
         if (
             draft
             and draft.fits_reports(state)
             and {c.id for c in state.classes} >= {*draft.class_ids}
         ):
-            return Results(state, draft)
+            return Results(state, draft, in_force)
         return Results(state, None)
+
+    @cached_property
+    def _rules(self) -> Release | Settings:
+        """A release keeps the settings that it was tested with."""
+        release = release_in_force(self.state)
+        is_its = release and self.draft and self.draft.release == release.name
+        return release if release and is_its else self.state.settings
+
+    @property
+    def undecided_below(self) -> float:
+        return self._rules.undecided_below
 
     @cached_property
     def class_ids(self) -> list[str]:
@@ -71,7 +85,7 @@ class Results:
     @cached_property
     def suggested_members(self) -> Flags:
         members = np.zeros((len(self.state.reports), len(self.class_ids)), bool)
-        if self.draft and self.state.settings.several_labels:
+        if self.draft and self._rules.several_labels:
             members[:, self.places] = labels_above_gap(self.draft.fit.scores)[0]
         elif self.draft:
             members[np.arange(len(members)), self.suggested] = True
@@ -148,7 +162,7 @@ class Results:
             [
                 self.is_confirmed,
                 self.suggested == UNLABELLED,
-                self.confidence < self.state.settings.undecided_below,
+                self.confidence < self.undecided_below,
                 self.confidence < HIGH_FROM,
             ],
             [Standing.CONFIRMED, Standing.UNLABELLED, Standing.UNDECIDED, Standing.MEDIUM],
@@ -160,7 +174,16 @@ class Results:
         """The rows of the reports that may be asked about, the most useful first."""
         if self.draft is None:
             return np.empty(0, np.int64)
-        return self.draft.review_order[self.may_be_asked[self.draft.review_order]]
+        queue = self.draft.review_order[self.may_be_asked[self.draft.review_order]]
+        if self.in_force:
+            return queue[np.argsort(~self._is_undecided[queue], kind="stable")]
+        return queue
+
+    @cached_property
+    def _is_undecided(self) -> Flags:
+        """By the release if there is one, since its answers are those that count."""
+        official = Results.of(self.state, self.in_force)
+        return np.asarray((official if official.draft else self).standing == Standing.UNDECIDED)
 
     @cached_property
     def may_be_asked(self) -> Flags:
@@ -181,7 +204,7 @@ class Results:
 
     @property
     def awaiting_review(self) -> int:
-        return int((self.standing[self.review_queue] == Standing.UNDECIDED).sum())
+        return int(self._is_undecided[self.review_queue].sum())
 
     def count(self, standing: Standing) -> int:
         return int((self.standing == standing).sum())

@@ -32,7 +32,9 @@ def acceptance_of(state: ProjectState, key: str) -> Opinion | None:
 
 def awaits_review(state: ProjectState, key: str, user: str) -> bool:
     label = state.labels.get(key)
-    return bool(label and author_of(state, label.given_in) != user and not acceptance_of(state, key))
+    return bool(
+        label and author_of(state, label.given_in) != user and not acceptance_of(state, key)
+    )
 
 
 def awaits_double(state: ProjectState, key: str, user: str) -> bool:

@@ -38,7 +38,15 @@ def signature_for(project: Project, record: Saved, meaning: str, password: str) 
     key, trail = open_key(project, account.id, password), project.state.trail
     at, head = project.actor.now(), trail.entries[-1].hash
     unsigned = Signature(
-        record.id, account.id, account.name, meaning, at, head, account.public_key, "", trail.next_id
+        record.id,
+        account.id,
+        account.name,
+        meaning,
+        at,
+        head,
+        account.public_key,
+        "",
+        trail.next_id,
     )
     return unsigned._replace(value=key.sign(message_of(unsigned, record)).hex())
 

@@ -85,7 +85,9 @@ def _changed_files(connection: sqlite3.Connection) -> list[str]:
         )
     )
     breaks = []
-    for sha256, content in connection.execute("SELECT sha256, CAST(content AS BLOB) FROM originals"):
+    for sha256, content in connection.execute(
+        "SELECT sha256, CAST(content AS BLOB) FROM originals"
+    ):
         name = names.pop(sha256, sha256[:12])
         if hashlib.sha256(content).hexdigest() != sha256:
             breaks.append(f"The kept file of “{name}” has been changed.")

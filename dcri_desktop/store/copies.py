@@ -46,5 +46,7 @@ def copy_database(source: sqlite3.Connection, target: Path, progress: Progress) 
         source.backup(
             copy,
             pages=_PAGES_AT_ONCE,
-            progress=lambda _, left, total: progress("Copying the project", 1 - left / (total or 1)),
+            progress=lambda _, left, total: progress(
+                "Copying the project", 1 - left / (total or 1)
+            ),
         )

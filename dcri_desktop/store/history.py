@@ -25,7 +25,9 @@ class HistoryTable:
         self._stored = [at for at, field in enumerate(hints) if field != "entry"]
         self._as_json = [at for at, h in enumerate(hints.values()) if h not in _PLAIN]
         self.columns = ", ".join(f"[{record._fields[at]}]" for at in self._stored)
-        self.fields = ", ".join(f"[{field}]" for field in hints)
+        fields = ", ".join(f"[{field}]" for field in hints)
+        self.everything = f"SELECT entry, {fields} FROM {name} ORDER BY seq"
+        self.is_per_report = "key" in hints
 
     def to_row(self, record: Row) -> Row:
         return tuple(

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from dcri_desktop.domain.changes import EVERYTHING, Change
 from dcri_desktop.domain.errors import Damaged, UserError
@@ -93,13 +94,27 @@ class ProjectFile:
         for number, table in enumerate(TABLES):
             progress("Opening the project", number / len(TABLES))
             if PARTS[table.part] in parts:
-                query = f"SELECT entry, {table.fields} FROM {table.name} ORDER BY seq"
                 records[table.part] = [
                     table.from_fields(values)
-                    for entry, *values in self._connection.execute(query)
+                    for entry, *values in self._connection.execute(table.everything)
                     if entry not in trail.undone
                 ]
         return Revision(**records)  # type: ignore[arg-type]
+
+    def every_version(self, part: str) -> list[tuple[int, Any]]:
+        table = next(table for table in TABLES if table.part == part)
+        with self._reading():
+            rows = self._connection.execute(table.everything)
+            return [(entry, table.from_fields(values)) for entry, *values in rows]
+
+    def entries_about(self, key: str) -> set[int]:
+        query = " UNION ".join(
+            f"SELECT entry FROM {table.name} WHERE key = :key"
+            for table in TABLES
+            if table.is_per_report
+        )
+        with self._reading():
+            return {entry for (entry,) in self._connection.execute(query, {"key": key})}
 
     def append(
         self,

@@ -9,8 +9,16 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QCoreApplication, QEvent, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QMainWindow,
+    QMessageBox,
+    QStackedWidget,
+    QWidget,
+)
 
+from dcri_desktop.domain.errors import Damaged
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.settings import Settings
 from dcri_desktop.services.project import SUFFIX, Actor, Outcome, Project
@@ -26,6 +34,7 @@ from dcri_desktop.ui.theme import APPEARANCES, apply_theme
 if TYPE_CHECKING:
     from dcri_desktop.services.drafts import Draft
     from dcri_desktop.services.vectors import Vectors
+    from dcri_desktop.ui.lock_screen import LockScreen
     from dcri_desktop.ui.workspace import Workspace
 
 NAME = "DCRI Desktop"
@@ -36,6 +45,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.preferences, self._actor = preferences, actor
         self.workspace: Workspace | None = None
+        self.lock_screen: LockScreen | None = None
         self._opening: list[Project] = []  # opened by a worker, and not yet on show
         self._apply_theme()
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -68,7 +78,7 @@ class MainWindow(QMainWindow):
     def _apply_theme(self) -> None:
         apply_theme(cast(QApplication, QApplication.instance()), self.appearance)
         if self.workspace:
-            self.workspace.repaint_in_theme()
+            self.workspace.refresh_everything()
 
     def new_project(self) -> None:
         kinds = {"DCRI Desktop project": SUFFIX}
@@ -88,6 +98,18 @@ class MainWindow(QMainWindow):
         folder, actor = self.preferences.folder, self._actor
         self._open(lambda _: Project.open(example_in(folder, actor), actor), folder / EXAMPLE_NAME)
 
+    def offer_backups(self, project: Path, damage: str = "") -> None:
+        from dcri_desktop.services.backups import restore
+        from dcri_desktop.ui.dialogs.backups import BackupsDialog
+
+        def open_restored(backup: Path) -> None:
+            actor = self.workspace.session.project.actor if self.workspace else self._actor
+            self._open(
+                lambda watch: Project.open(restore(backup, project, actor, watch), self._actor)
+            )
+
+        BackupsDialog(self, self.tasks, project, open_restored, damage)
+
     def _open(self, opener: Callable[[Progress], Project], path: Path | None = None) -> None:
         """The project on show stays until the new one has opened."""
         from dcri_desktop.services.drafts import load_draft
@@ -105,7 +127,10 @@ class MainWindow(QMainWindow):
 
         def failed(error: Exception) -> None:
             self._abandon_opening()
-            self._tell(str(error))
+            if path and isinstance(error, Damaged):
+                self.offer_backups(path, str(error))
+            else:
+                self._tell(str(error))
 
         self.tasks.start(Lane.FILE, work, self._show_project, failed, topic="open")
 
@@ -114,6 +139,7 @@ class MainWindow(QMainWindow):
             self._opening.pop().close()
 
     def _show_project(self, kept: "tuple[Draft | None, Vectors]") -> None:
+        from dcri_desktop.ui.lock_screen import LockScreen
         from dcri_desktop.ui.session import Session
         from dcri_desktop.ui.workspace import Workspace
 
@@ -126,20 +152,51 @@ class MainWindow(QMainWindow):
         session.changed.connect(self._follow_session)
         session.announced.connect(self._announce)
         self._pages.addWidget(self.workspace)
-        self._pages.setCurrentWidget(self.workspace)
+        self.workspace.moved.connect(self._follow_session)
+        self.lock_screen = LockScreen(session)
+        self.lock_screen.switched.connect(self._show_or_cover)
+        self._pages.addWidget(self.lock_screen)
         self.preferences.remember(path)
         self.setWindowTitle(f"{path.stem} – {NAME}")
+        self._show_or_cover()
+
+    @property
+    def _is_locked(self) -> bool:
+        return bool(self.lock_screen and self.lock_screen.is_locked)
+
+    def lock(self) -> None:
+        if self.lock_screen:
+            self.lock_screen.lock()
+
+    def _show_or_cover(self) -> None:
+        if self.lock_screen and self._is_locked:
+            self._reject_dialogs(self)
+            while popup := QApplication.activePopupWidget():
+                popup.close()
+            self._pages.setCurrentWidget(self.lock_screen)
+            self.lock_screen.take_focus()
+        elif self.workspace:
+            if self.workspace.session.state.accounts:  # the queues depend on who is looking
+                self.workspace.refresh_everything()
+            self._pages.setCurrentWidget(self.workspace)
+            self.workspace.pane.take_focus()
         self._follow_session()
+
+    def _reject_dialogs(self, within: QWidget) -> None:
+        for dialog in reversed(within.findChildren(QDialog)):
+            dialog.reject()
 
     def close_project(self) -> None:
         if workspace := self.workspace:
-            self.workspace = None
-            for dialog in workspace.findChildren(QDialog):
-                dialog.reject()
+            pages = [workspace, *filter(None, [self.lock_screen])]
+            self.workspace = self.lock_screen = None
+            for page in pages:
+                self._reject_dialogs(page)
             workspace.remember_layout()
             workspace.session.close()
-            self._pages.removeWidget(workspace)
-            workspace.deleteLater()
+            for page in pages:
+                self._pages.removeWidget(page)
+                page.deleteLater()
         self.setWindowTitle(NAME)
         self.start_screen.show_recent(self.preferences.recent)
         self.menus.follow(None)
@@ -148,11 +205,11 @@ class MainWindow(QMainWindow):
 
     def _follow_session(self) -> None:
         if self.workspace:
-            self.menus.follow(self.workspace.session.state.trail)
+            self.menus.follow(None if self._is_locked else self.workspace.session.state)
             self.status.show_model_note(self.workspace.session.model_note)
 
     def _announce(self, outcome: Outcome) -> None:
-        self.status.message.setText(outcome.summary)
+        self.status.message.setText("" if self._is_locked else outcome.summary)
 
     def _tell(self, message: str) -> None:
         shown = [box.text() for box in self.findChildren(QMessageBox) if box.isVisible()]
@@ -161,14 +218,16 @@ class MainWindow(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         paths = dropped_paths(event)
-        if paths and (self.workspace or paths[0].suffix.lower() == SUFFIX):
+        if paths and (
+            (self.workspace and not self._is_locked) or paths[0].suffix.lower() == SUFFIX
+        ):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = dropped_paths(event)
         if paths[0].suffix.lower() == SUFFIX:
             self.open_project(paths[0])
-        elif self.workspace:
+        elif self.workspace and not self._is_locked:
             self.workspace.flows.take_dropped(paths)
         event.acceptProposedAction()
 

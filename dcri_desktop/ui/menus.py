@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from dcri_desktop.domain.trail import Trail
+from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.ui.help_menu import fill_help_menu
 from dcri_desktop.ui.navigation import Place
 from dcri_desktop.ui.theme import APPEARANCES
@@ -38,7 +38,7 @@ class Menus:
             file, "Import a fol&der of reports…", "", lambda w: w.flows.import_report_folder()
         )
         self._add(file, "&Paste reports…", "Ctrl+Shift+V", lambda w: w.flows.paste_reports())
-        self._add(file, "Summar&y of the last import", "", lambda w: w.flows.show_last_import())
+        self._add(file, "Su&mmary of the last import", "", lambda w: w.flows.show_last_import())
         self._add(file, "Import &labels…", "", lambda w: w.flows.import_labels())
         self._add(file, "&Export…", "Ctrl+E", lambda w: w.flows.export_results())
         file.addSeparator()
@@ -54,7 +54,14 @@ class Menus:
         self._add(file, "Add a &taxonomy…", "", lambda w: w.flows.references.import_taxonomy())
         self._add(file, "Sa&ve the taxonomy…", "", lambda w: w.flows.references.export_taxonomy())
         file.addSeparator()
-        self._add(file, "&Close project", _Key.Close, lambda _: window.close_project())
+        self._add(file, "Save a cop&y…", "", lambda w: w.safekeeping.save_copy())
+        self._add(file, "&Back up now", "", lambda w: w.safekeeping.back_up_now())
+        self._add(
+            file, "Restore from a bac&kup…", "", lambda w: window.offer_backups(w.session.path)
+        )
+        file.addSeparator()
+        self._close = file.addAction("&Close project", window.close_project)
+        self._close.setShortcuts(QKeySequence.keyBindings(_Key.Close))
         file.addAction("&Quit", QKeySequence("Ctrl+Q"), window.close)
 
         edit = bar.addMenu("&Edit")
@@ -66,7 +73,7 @@ class Menus:
 
         view = bar.addMenu("&View")
         for number, place in enumerate(Place, start=1):
-            self._add(view, place, f"Ctrl+{number}", partial(_go, place))
+            self._add(view, place, f"Ctrl+{number % 10}", partial(_go, place))
         view.addSeparator()
         looks, group = view.addMenu("&Appearance"), QActionGroup(window)
         for name in APPEARANCES:
@@ -74,6 +81,16 @@ class Menus:
             action.setCheckable(True)
             action.setChecked(name == window.appearance)
             group.addAction(action)
+
+        controls = bar.addMenu("&Controls")
+        self._people = self._add(controls, "", "", lambda w: w.show_people())
+        self._needing_sign_in = [
+            self._add(controls, "Change &password…", "", lambda w: w.change_password()),
+            self._add(controls, "&Lock and sign out", "Ctrl+L", lambda _: window.lock()),
+        ]
+        controls.addSeparator()
+        package = "Package for an &auditor…"
+        self._add(controls, package, "", lambda w: w.export_package())
 
         fill_help_menu(bar.addMenu("&Help"), window)
 
@@ -89,10 +106,15 @@ class Menus:
         self._needing_project.append(action)
         return action
 
-    def follow(self, trail: Trail | None) -> None:
-        """Enables what applies to the open project, or to none."""
+    def follow(self, state: ProjectState | None) -> None:
+        """Enables what applies to the open project, or to none: as when it is locked."""
+        trail, has_sign_in = state.trail if state else None, bool(state and state.accounts)
         for action in self._needing_project:
             action.setEnabled(trail is not None)
+        for action in self._needing_sign_in:
+            action.setEnabled(has_sign_in)
+        self._people.setText("P&eople…" if has_sign_in else "&Turn on sign-in…")
+        self._close.setEnabled(self._window.workspace is not None)
         for action, verb, entry in [
             (self.undo, "&Undo", trail and trail.to_undo),
             (self.redo, "&Redo", trail and trail.to_redo),

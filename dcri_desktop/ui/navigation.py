@@ -15,7 +15,13 @@ class Place(StrEnum):
     ACCURACY = "Accuracy"
     TRENDS = "Trends"
     RECURRENCE = "Recurrence"
+    RELEASES = "Releases"
     AUDIT = "Audit trail"
+
+    @property
+    def works_on_the_draft(self) -> bool:
+        """The others show the answers of the release, once there is one."""
+        return self in (Place.REFERENCES, Place.TERMS, Place.REVIEW, Place.ACCURACY, Place.RELEASES)
 
 
 Navigate = Callable[[Place, object], None]

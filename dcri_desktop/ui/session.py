@@ -1,6 +1,7 @@
 """An open project as the window sees it: commands go in, change flags come out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -8,7 +9,7 @@ from typing import cast
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from dcri_desktop.domain.changes import MODEL_INPUTS, Change
-from dcri_desktop.domain.errors import Cancelled, UserError
+from dcri_desktop.domain.errors import Cancelled, ReasonNeeded, UserError
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.settings import METHODS
 from dcri_desktop.domain.state import ProjectState
@@ -17,9 +18,12 @@ from dcri_desktop.services.drafts import Draft, save_draft
 from dcri_desktop.services.preview import Command
 from dcri_desktop.services.project import Outcome, Project
 from dcri_desktop.services.recurrence import Finder
+from dcri_desktop.services.released_model import record_answers
 from dcri_desktop.services.results import Results
+from dcri_desktop.services.sign_in import sign_out
 from dcri_desktop.services.vectors import Vectors
 from dcri_desktop.ui.preferences import Preferences
+from dcri_desktop.ui.release_in_force import ReleaseInForce
 from dcri_desktop.ui.tasks import Lane, Tasks
 
 # A draft that only learned a few more answers is kept now and then, not after every key.
@@ -30,6 +34,7 @@ _KEEP_VECTORS_EVERY_MS = 3000
 class Session(QObject):
     changed = Signal(object)  # Change
     announced = Signal(object)  # Outcome
+    reason_needed = Signal(str, object)  # the change, and what to call with a reason or with none
 
     def __init__(
         self,
@@ -46,11 +51,13 @@ class Session(QObject):
         self.preferences = preferences
         self.classifier = Classifier(vectors)
         self.finder = Finder(self.classifier)
-        self.results = Results.of(project.state, draft)
-        self.is_fitting = False
+        self.release = ReleaseInForce(project, tasks, vectors, self._follow_release)
+        self.shows_draft = False  # set for the pane in view
+        self.working = self.official = Results.of(project.state, draft)
+        self._is_fitting = False
         self.is_paused = False
         self.lacks_sentence_model = False
-        self.obstacle = ""  # why there are no suggestions
+        self._obstacle = ""  # why there are no suggestions
         self._kept_draft = draft
         self._keeper = QTimer(self, singleShot=True, interval=_KEEP_DRAFT_AFTER_MS)
         self._keeper.timeout.connect(self._keep_draft)
@@ -61,78 +68,141 @@ class Session(QObject):
 
     @property
     def state(self) -> ProjectState:
-        return self.results.state
+        return self.working.state
+
+    @property
+    def results(self) -> Results:
+        """`working` has the draft's suggestions; `official` the release's, if there is one."""
+        return self.working if self.shows_draft else self.official
+
+    @contextmanager
+    def showing(self, *, draft: bool) -> Iterator[None]:
+        before, self.shows_draft = self.shows_draft, draft
+        try:
+            yield
+        finally:
+            self.shows_draft = before
+
+    def _lay(self, state: ProjectState, draft: Draft | None) -> None:
+        self.release.follow(state)
+        self.working = Results.of(state, draft, self.release.answers)
+        self.official = (
+            Results.of(state, self.release.answers) if self.release.name else self.working
+        )
+
+    @property
+    def _shows_release(self) -> bool:
+        return bool(self.release.name) and not self.shows_draft
+
+    @property
+    def is_fitting(self) -> bool:
+        return self.release.is_working if self._shows_release else self._is_fitting
+
+    @property
+    def obstacle(self) -> str:
+        return self.release.obstacle if self._shows_release else self._obstacle
 
     @property
     def current_draft(self) -> Draft | None:
         """The draft, if it has learned from everything in the project."""
-        draft = self.results.draft
+        draft = self.working.draft
         return draft if draft and draft.is_current(self.state) else None
 
     @property
     def model_note(self) -> str:
-        draft = self.results.draft
+        draft = self.working.draft
+        if self._shows_release:
+            return f"Showing {self.release.name}{', labelling' * self.release.is_working}"
         method = f"{METHODS[draft.method]} · " if draft else ""
-        if self.is_fitting or self.tasks.is_running("vectors"):
+        if self.release.name:
+            method = f"Showing the draft, not {self.release.name} · {method}"
+        if self._is_fitting or self.tasks.is_running("vectors"):
             return f"{method}{'updating' if draft else 'Labelling'}"
         if self.is_paused:
             return f"{method}{'paused' if draft else 'Labelling paused'}"
         return f"{method}up to date" if draft else "No suggestions yet"
 
-    def do(self, command: Command, ended: Callable[[bool], None] | None = None) -> None:
+    def do(
+        self,
+        command: Command,
+        ended: Callable[[bool], None] | None = None,
+        refused: Callable[[str], None] | None = None,
+        reason: str = "",
+    ) -> None:
         """Runs a command after those before it. `ended` is told whether it went through."""
+        end, after = ended or _pass, []
 
-        def work(progress: Progress) -> tuple[Outcome, ProjectState]:
-            return command(self.project, progress), self.project.state
+        def work(progress: Progress) -> Outcome:
+            try:
+                with self.project.because(reason):
+                    return command(self.project, progress)
+            finally:
+                after.append(self.project.state)
 
-        def done(result: tuple[Outcome, ProjectState]) -> None:
-            self._adopt(*result)
-            if ended:
-                ended(True)
+        def done(outcome: Outcome) -> None:
+            self._adopt(outcome, after[0])
+            end(True)
+
+        def with_reason(given: str) -> None:
+            self.do(command, ended, refused, given) if given else end(False)
 
         def failed(error: UserError | Cancelled) -> None:
+            if after[0] is not self.state:  # a wrong password leaves an entry
+                self._adopt(Outcome(Change.TRAIL, ""), after[0])
+            if isinstance(error, ReasonNeeded):
+                self.reason_needed.emit(error.change, with_reason)
+                return
             if isinstance(error, UserError):
-                self.tasks.refused.emit(str(error))
+                (refused or self.tasks.refused.emit)(str(error))
             else:
-                self.announced.emit(Outcome(Change.NONE, "Cancelled. Nothing was changed"))
-            if ended:
-                ended(False)
+                self.announced.emit(Outcome.nothing("Cancelled. Nothing was changed"))
+            end(False)
 
         self.tasks.start(Lane.FILE, work, done, failed)
 
     def _adopt(self, outcome: Outcome, state: ProjectState) -> None:
-        had_draft = self.results.draft
-        self.results = Results.of(state, had_draft)
+        had_drafts = self.working.draft, self.official.draft
+        self._lay(state, self.working.draft)
         changes = outcome.changes
         if changes & MODEL_INPUTS:
             self._start_fit()
-        if self.results.draft is not had_draft:
+        if self.working.draft is not had_drafts[0] or self.official.draft is not had_drafts[1]:
             changes |= Change.SUGGESTIONS
         self.changed.emit(changes)
         if outcome.summary:
             self.announced.emit(outcome)
 
+    def _follow_release(self) -> None:
+        self._lay(self.state, self.working.draft)
+        self.record_answers()
+        self.changed.emit(Change.SUGGESTIONS)
+
+    def record_answers(self) -> None:
+        if answers := self.release.answers:
+            self.do(lambda project, _: Outcome(record_answers(project, answers).changes, ""))
+
     def classify(self) -> None:
+        self._lay(self.state, self.working.draft)
         self._start_fit()
         self.changed.emit(Change.SUGGESTIONS)
 
     def _start_fit(self, *, even_if_current: bool = False) -> None:
         state = self.state
         self.tasks.drop("fit")
-        self.obstacle, self.is_paused = what_is_missing(state), False
-        self.is_fitting = not self.obstacle and (even_if_current or self.current_draft is None)
-        if self.obstacle:
-            self.results = Results(state, None)
-        elif self.is_fitting:
+        self._obstacle, self.is_paused = what_is_missing(state), False
+        self._is_fitting = not self._obstacle and (even_if_current or self.current_draft is None)
+        if self._obstacle:
+            self._lay(state, None)
+        elif self._is_fitting:
             work = partial(self.classifier.classify, state, wait_for_vectors=False)
             self.tasks.start(Lane.MODEL, work, self._fitted, self._not_fitted, topic="fit")
         else:
             self._refine()
 
     def _fitted(self, draft: Draft) -> None:
-        before = self.results.draft
-        self.is_fitting = False
-        self.results = Results.of(self.state, draft)
+        before = self.working.draft
+        self._is_fitting = False
+        self._lay(self.state, draft)
         if before is None or before.method != draft.method:
             self._keep_draft()
         elif not self._keeper.isActive():
@@ -170,11 +240,11 @@ class Session(QObject):
             self.tasks.start(Lane.FILE, lambda _: self.project.keep_vectors(unsaved), _pass, _pass)
 
     def _not_fitted(self, error: UserError | Cancelled) -> None:
-        self.is_fitting = False
+        self._is_fitting = False
         self.is_paused = isinstance(error, Cancelled)
         if not self.is_paused:
-            self.obstacle = str(error)
-            self.results = Results(self.state, None)
+            self._obstacle = str(error)
+            self._lay(self.state, None)
         self.changed.emit(Change.SUGGESTIONS)
 
     def _keep_draft(self) -> None:
@@ -188,6 +258,7 @@ class Session(QObject):
         self._vector_keeper.stop()
         self._keep_vectors()
         self._keep_draft()
+        self.tasks.start(Lane.FILE, lambda _: sign_out(self.project), _pass, _pass)
         self.tasks.finish()
         self.project.close()
 

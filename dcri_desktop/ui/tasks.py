@@ -19,11 +19,12 @@ _Result = TypeVar("_Result")
 class Lane(Enum):
     """Each lane is one thread, so its tasks run in order and never wait for another lane's."""
 
-    FILE = auto()  # everything that touches the project file
+    FILE = auto()  # everything that touches the open project
     MODEL = auto()
     VECTORS = auto()
     ADVICE = auto()  # what a pane can do without for a moment
     VIEW = auto()
+    BACKUP = auto()  # with a connection of its own, so that no command waits for it
 
 
 @dataclass(eq=False)

@@ -1,15 +1,21 @@
 """An open project: the sidebar and its panes."""
 
-from PySide6.QtCore import Qt
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from dcri_desktop.domain.changes import EVERYTHING, Change
 from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.drift import Drift
 from dcri_desktop.services.project import Outcome
 from dcri_desktop.services.signals import Finding, signal_count
+from dcri_desktop.ui.dialogs import account_forms
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.dialogs.messages import tell
+from dcri_desktop.ui.dialogs.people import PeopleDialog
+from dcri_desktop.ui.dialogs.reasons import ask_reason
 from dcri_desktop.ui.navigation import Place
 from dcri_desktop.ui.panes.accuracy.pane import AccuracyPane
 from dcri_desktop.ui.panes.audit.pane import AuditPane
@@ -17,11 +23,14 @@ from dcri_desktop.ui.panes.overview.pane import OverviewPane
 from dcri_desktop.ui.panes.pane import Pane
 from dcri_desktop.ui.panes.recurrence.pane import RecurrencePane
 from dcri_desktop.ui.panes.references.pane import ReferencesPane
+from dcri_desktop.ui.panes.releases.drift_page import find_drift
+from dcri_desktop.ui.panes.releases.pane import ReleasesPane
 from dcri_desktop.ui.panes.reports.pane import ReportsPane
 from dcri_desktop.ui.panes.review.pane import ReviewPane
 from dcri_desktop.ui.panes.terms.pane import TermsPane
 from dcri_desktop.ui.panes.trends.pane import TrendsPane
 from dcri_desktop.ui.preferences import Preferences
+from dcri_desktop.ui.safekeeping import Safekeeping, export_package
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.lists import CellList
@@ -40,12 +49,15 @@ _PANES: dict[Place, type[Pane]] = {
         AccuracyPane,
         TrendsPane,
         RecurrencePane,
+        ReleasesPane,
         AuditPane,
     )
 }
 
 
 class Workspace(QWidget):
+    moved = Signal()  # to another pane
+
     def __init__(self, session: Session, title: str, preferences: Preferences) -> None:
         super().__init__()
         self.session, self._preferences = session, preferences
@@ -53,7 +65,8 @@ class Workspace(QWidget):
         self.place = Place.OVERVIEW
         self.panes: dict[Place, Pane] = {}  # each is built when first shown
         self._problems: tuple[str, ...] = ()
-        self._signals = 0
+        self._signals, self._is_drifting = 0, False
+        self.safekeeping = Safekeeping(self, session)
 
         self.sidebar = CellList("Panes")
         self.sidebar.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # its keys are in the View menu
@@ -63,7 +76,10 @@ class Workspace(QWidget):
         side = QFrame()
         side.setProperty("look", "sidebar")
         side.setFixedWidth(184)
-        side.setLayout(side_layout := column(names, self.sidebar))
+        self._who, self._roles = ElidedLabel(), ElidedLabel(look="small")
+        person = column(self._who, self._roles, gap=0)
+        person.setContentsMargins(10, 0, 6, 4)
+        side.setLayout(side_layout := column(names, self.sidebar, person, grow=self.sidebar))
         side_layout.setContentsMargins(10, 20, 10, 10)
 
         self.read_only = Notice()
@@ -74,12 +90,14 @@ class Workspace(QWidget):
             button("Dismiss", lambda: self.problems.say(""), "link"),
         )
         self._stack = QStackedWidget()
-        main = column(self.read_only, self.problems, self._stack, grow=self._stack)
+        notices = self.read_only, self.safekeeping, self.problems
+        main = column(*notices, self._stack, grow=self._stack)
         main.setContentsMargins(20, 16, 20, 16)
         self.setLayout(row(side, main, gap=0, grow=main))
         session.changed.connect(self._show_sidebar)
         session.announced.connect(self._note_problems)
         session.changed.connect(self._count_signals)
+        session.reason_needed.connect(partial(ask_reason, self))
         self.go(Place.OVERVIEW, None)
         self._count_signals(EVERYTHING)
 
@@ -88,6 +106,7 @@ class Workspace(QWidget):
         return self.panes[self.place]
 
     def go(self, place: Place, item: object = None) -> None:
+        self.session.shows_draft = place.works_on_the_draft
         if place not in self.panes:
             self.panes[place] = _PANES[place](self.session, self.flows, self.go)
             self._stack.addWidget(self.panes[place])
@@ -99,6 +118,19 @@ class Workspace(QWidget):
         if item is not None and not self.pane.is_empty:
             self.pane.reveal(item)
         self._show_sidebar()
+        self.moved.emit()
+
+    def show_people(self) -> None:
+        if self.session.state.accounts:
+            PeopleDialog(self, self.session)
+        else:
+            account_forms.turn_on_sign_in(self, self.session)
+
+    def export_package(self) -> None:
+        export_package(self.session, self.flows.files)
+
+    def change_password(self) -> None:
+        account_forms.change_own_password(self, self.session)
 
     def focus_search(self) -> None:
         if self.pane.search is None:
@@ -107,7 +139,7 @@ class Workspace(QWidget):
             self.pane.search.setFocus()
             self.pane.search.selectAll()
 
-    def repaint_in_theme(self) -> None:
+    def refresh_everything(self) -> None:
         self.session.changed.emit(EVERYTHING)
 
     def remember_layout(self) -> None:
@@ -117,14 +149,23 @@ class Workspace(QWidget):
 
     def _count_signals(self, changes: Change) -> None:
         if changes & TREND_INPUTS:
-            find_signals(self.session, "signal count", self._show_signals)
+            with self.session.showing(draft=False):
+                find_signals(self.session, "signal count", self._show_signals)
+            find_drift(self.session, "drift badge", self._show_drift)
+
+    def _show_drift(self, found: Drift) -> None:
+        if self._is_drifting != bool(found.drifting):
+            self._is_drifting = bool(found.drifting)
+            self._show_sidebar()
 
     def _show_signals(self, findings: list[Finding], _: str) -> None:
         self._signals = signal_count(findings)
         self._show_sidebar()
 
     def _show_sidebar(self) -> None:
-        results = self.session.results
+        results, account = self.session.working, self.session.project.account
+        self._who.setText(account.name if account else "")
+        self._roles.setText(", ".join(account.roles) if account else "")
         counts = {
             Place.REPORTS: len(results.state.reports),
             Place.REFERENCES: len(results.state.references),
@@ -133,6 +174,8 @@ class Workspace(QWidget):
         badges = {place: f"{count:,}" for place, count in counts.items() if count}
         if self._signals:
             badges[Place.TRENDS] = counted(self._signals, "signal")
+        if self._is_drifting:
+            badges[Place.RELEASES] = "drift"
         cells = [Cell(p, bold=p == self.place, badge=badges.get(p, "")) for p in Place]
         self.sidebar.fill(cells, list(Place).index(self.place))
 

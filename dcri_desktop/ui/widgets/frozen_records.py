@@ -5,12 +5,16 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
+from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.documents import Grid, Paperwork, Section
 from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.records import Saved
 from dcri_desktop.services.frozen import export_frozen, outcome_of, reopen
+from dcri_desktop.services.signatures import signatures_on
+from dcri_desktop.ui.dialogs.account_forms import sign_record
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.navigation import Navigate
+from dcri_desktop.ui.printing.pdf import pdf_of
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.grids import CellTable
@@ -45,8 +49,13 @@ class FrozenRecords(QStackedWidget):
         self.list.moved.connect(self._open)
         self._title = ElidedLabel(look="heading")
         self.page: QScrollArea = scrolling(column())
+        self._sign = button(
+            "Sign…", lambda: sign_record(self, session, self.records[self.list.row])
+        )
+        session.changed.connect(self._follow_signatures)
         top = row(
             self._title,
+            self._sign,
             button("Export PDF…", partial(self._export, "PDF", ".pdf")),
             button("Export workbook…", partial(self._export, "Excel workbook", ".xlsx")),
             grow=self._title,
@@ -57,17 +66,27 @@ class FrozenRecords(QStackedWidget):
         sides = (card(self.list, margin=6), 310), (card(top, self.page), 740)
         self.addWidget(side_by_side(f"each {kind}", *sides))
 
-    def refresh(self) -> None:
+    def _follow_signatures(self, changes: Change) -> None:
+        if changes & (Change.SIGNATURES | Change.ACCOUNTS):
+            self.refresh(anew=True)
+
+    def refresh(self, *, anew: bool = False) -> None:
         state = self._session.state
+        self._sign.setVisible(bool(state.accounts))
         records = state.saved_of(self._kind)[::-1]
-        if records == self.records:
+        if records == self.records and not anew:
             return
+        current = self.list.row if records == self.records else 0
         self.records = records
         cells = [
-            Cell(r.name, detail=f"{day_name(state.trail.entry(r.entry).at)} · {outcome_of(r)}")
+            Cell(
+                r.name,
+                detail=f"{day_name(state.trail.entry(r.entry).at)} · {outcome_of(r)}",
+                badge="signed" if signatures_on(state, r) else "",
+            )
             for r in records
         ]
-        self.list.fill(cells, 0)
+        self.list.fill(cells, current)
         self.setCurrentIndex(bool(records))
         if records:
             self._open()
@@ -138,4 +157,4 @@ class FrozenRecords(QStackedWidget):
         record = self.records[self.list.row]
         name = file_name_for(self._session, record.name)
         if path := self._files.to_save(f"Export the {self._kind}", name, {kind: suffix}):
-            self._session.do(lambda project, _: export_frozen(project, record, path))
+            self._session.do(lambda p, progress: export_frozen(p, record, path, pdf_of, progress))

@@ -44,9 +44,11 @@ class ReportReader(Prose):
         between: tuple[int, int] | None = None,
         remarks: Callable[[], None] | None = None,
         whole: bool = False,
+        blind: bool = False,
     ) -> Evidence | None:
         """`between` sets which two classes to weigh. `remarks` writes under the report's text."""
-        report, evidence = results.state.reports[row], explain(results, row, between)
+        report = results.state.reports[row]
+        evidence = None if blind else explain(results, row, between)
         self._session.tasks.drop(self._topic)
         self.start_over()
         facts = [report.key, day_name(report.date), *_brief_fields(report).values()]
@@ -55,7 +57,13 @@ class ReportReader(Prose):
         if not whole and len(report.text) > _SHOWN_AT_FIRST:
             self.paragraph()
             everything = partial(
-                self.show_report, results, row, between=between, remarks=remarks, whole=True
+                self.show_report,
+                results,
+                row,
+                between=between,
+                remarks=remarks,
+                whole=True,
+                blind=blind,
             )
             self.add(f"Show all {len(report.text):,} characters", link=everything)
         if remarks:

@@ -5,21 +5,23 @@ from functools import partial
 import numpy as np
 
 from dcri_desktop.domain.changes import Change
-from dcri_desktop.domain.periods import day_name
-from dcri_desktop.domain.trail import Action, Entry, Trail
+from dcri_desktop.domain.trail import Action, Entry, Trail, moment_name
 from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.history import TrailQuery, entries_found, lines_about
 from dcri_desktop.services.results import Ints
-from dcri_desktop.services.search import find_entries, matching
+from dcri_desktop.services.search import matching
 from dcri_desktop.services.verification import verify
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.panes.pane import Pane
+from dcri_desktop.ui.safekeeping import export_package
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell, number_cell
 from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.tasks import Lane
-from dcri_desktop.ui.widgets.basics import Choice, Notice, button, search_box
-from dcri_desktop.ui.widgets.layouts import card, column, holding, side_by_side
+from dcri_desktop.ui.widgets.basics import Choice, Notice, button, label, search_box
+from dcri_desktop.ui.widgets.fields import DateField
+from dcri_desktop.ui.widgets.layouts import card, column, holding, row, side_by_side
 from dcri_desktop.ui.widgets.prose import Prose
 
 _HEADERS = [Cell("No.", right=True), *map(Cell, ("When", "Who", "Action", "What"))]
@@ -35,35 +37,77 @@ class AuditPane(Pane):
         self._trail = session.state.trail
         self._rows: Ints = np.empty(0, np.int64)
         self.search = self.search_box = search_box("Search the trail", self.refresh)
-        self.search_box.setMaximumWidth(240)
+        self.report_filter = search_box("Report id", self.refresh)
+        self.user_filter = Choice("Person", self.refresh)
+        self.first_day, self.last_day = (DateField(n, "", self.refresh) for n in ("From", "To"))
+        for field in (self.report_filter, self.first_day, self.last_day):
+            field.setFixedWidth(150 if field is self.report_filter else 116)
         actions = [("All actions", None), *((action.value, action) for action in Action)]
         self.action_filter = Choice("Action", self.refresh, actions)
-        self.verdict = Notice()
+        self.verdict, self.clock = Notice(), Notice()
         self.table = CellTable("Audit trail")
         self.table.when_empty = "No entry matches."
         self.table.selection_changed.connect(self._show_selected)
         self.detail = Prose("The selected entry")
         parts = side_by_side("audit", (card(self.table, margin=6), 760), (card(self.detail), 300))
+        filters = row(
+            *(self.search_box, self.report_filter, self.user_filter, self.action_filter),
+            *(label("From", "muted"), self.first_day, label("to", "muted"), self.last_day),
+            gap=8,
+            grow=self.search_box,
+        )
         self.lay_out(
-            holding(column(self.verdict, parts, grow=parts)),
-            self.search_box,
-            self.action_filter,
+            holding(column(self.verdict, self.clock, filters, parts, grow=parts)),
+            button("Package for an auditor…", partial(export_package, session, flows.files)),
             button("Check the trail", self._check),
         )
 
-    def refresh(self) -> None:
-        trail = self.session.state.trail
-        work = partial(
-            find_entries, trail.entries, self.search_box.text(), self.action_filter.value
-        )
-        self.session.tasks.start(Lane.VIEW, work, partial(self._show, trail), topic="trail")
+    def reveal(self, item: object) -> None:
+        """`item` is a report's id."""
+        for field in (self.search_box, self.first_day, self.last_day):
+            field.clear()
+        self.user_filter.show_value(None)
+        self.action_filter.show_value(None)
+        self.report_filter.setText(str(item))
+        self.refresh()
 
-    def _show(self, trail: Trail, rows: Ints) -> None:
+    @property
+    def _report(self) -> str:
+        return self.report_filter.text().strip()
+
+    @property
+    def _sought(self) -> str:
+        return self.search_box.text() or self._report
+
+    def refresh(self) -> None:
+        session, trail = self.session, self.session.state.trail
+        users = sorted({entry.user for entry in trail.entries})
+        self.user_filter.offer([("Everyone", None), *((user, user) for user in users)])
+        query = TrailQuery(
+            self.search_box.text(),
+            self._report,
+            self.user_filter.value,
+            self.action_filter.value,
+            self.first_day.iso or "",
+            self.last_day.iso or "",
+        )
+        session.tasks.start(
+            Lane.FILE if query.report else Lane.VIEW,  # only a report's history reads the file
+            lambda watch: (
+                entries_found(session.project, trail, query, watch),
+                trail.clock_warning(),
+            ),
+            lambda found: self._show(trail, *found),
+            topic="trail",
+        )
+
+    def _show(self, trail: Trail, rows: Ints, clock_warning: str) -> None:
+        self.clock.say(clock_warning)
         # The top row follows new entries; any other stays selected.
         kept = self._rows[[place for place in self.table.selected_rows() if place]]
         self.table.clearSelection()
         self._trail, self._rows = trail, rows
-        self.table.fill(_HEADERS, len(rows), partial(_cell, trail, rows), stretch=[4])
+        self.table.fill(_HEADERS, len(rows), partial(self._cell, trail, rows), stretch=[4])
         total = counted(len(trail.entries), "entry")
         self.subtitle.setText(
             total if len(rows) == len(trail.entries) else f"{len(rows):,} of {total}"
@@ -77,13 +121,17 @@ class AuditPane(Pane):
             return
         entry = self._trail.entries[self._rows[places[0]]]
         page.start_over()
-        page.paragraph(f"Entry {entry.id} · {entry.user} · {_when(entry)}", "muted")
+        page.paragraph(f"Entry {entry.id} · {entry.user} · {moment_name(entry.at)}", "muted")
         page.paragraph(entry.summary, "heading")
+        if entry.role:
+            page.paragraph(f"As {entry.role.lower()}", "muted")
+        if entry.reason:
+            page.paragraph(f"Reason: {entry.reason}")
         if entry.id in self._trail.undone:
             page.paragraph("This has been undone.", "muted")
         lines = entry.details.splitlines()
         if len(lines) > _LINES_SHOWN:  # a long entry shows the lines that the search found
-            found = matching(np.arange(len(lines)), lines.__getitem__, self.search_box.text())
+            found = matching(np.arange(len(lines)), lines.__getitem__, self._sought)
             lines_shown = [lines[at] for at in found[:_LINES_SHOWN]] or lines[:_LINES_SHOWN]
         else:
             lines_shown = lines
@@ -100,19 +148,33 @@ class AuditPane(Pane):
 
         def show(breaks: list[str]) -> None:
             intact = f"The chain of {counted(entries, 'entry')} is whole, and all records match it."
-            self.verdict.say("\n".join(breaks[:10]) or intact)
+            more = [f"And {len(breaks) - 4:,} more."] if breaks[4:] else []
+            self.verdict.say("\n".join([*breaks[:4], *more]) or intact)
 
         self.session.tasks.start(Lane.FILE, partial(verify, path), show, topic="verify")
 
+    def _cell(self, trail: Trail, rows: Ints, place: int, column: int) -> Cell:
+        entry = trail.entries[rows[place]]
+        if column == 0:
+            return number_cell(entry.id)._replace(muted=True)
+        is_undone = entry.id in trail.undone
+        if column < 4:
+            return Cell(
+                (moment_name(entry.at), entry.user, entry.action)[column - 1], muted=is_undone
+            )
+        remarks = [f"· {entry.reason}" * bool(entry.reason), "(undone)" * is_undone]
+        return Cell(" ".join(filter(None, [self._what(entry), *remarks])), muted=is_undone)
 
-def _when(entry: Entry) -> str:
-    return f"{day_name(entry.at)} {entry.at[11:19]} {entry.at[19:]}"
-
-
-def _cell(trail: Trail, rows: Ints, place: int, column: int) -> Cell:
-    entry = trail.entries[rows[place]]
-    if column == 0:
-        return number_cell(entry.id)._replace(muted=True)
-    is_undone = entry.id in trail.undone
-    summary = f"{entry.summary} (undone)" if is_undone else entry.summary
-    return Cell((_when(entry), entry.user, entry.action, summary)[column - 1], muted=is_undone)
+    def _what(self, entry: Entry) -> str:
+        """In a report's history, what the entry did to that report."""
+        results, answer = self.session.official, self.session.state.answers.get(self._report)
+        state, report_row = results.state, results.state.reports.row_of.get(self._report)
+        if (
+            answer
+            and answer.entry == entry.id
+            and report_row is not None
+            and not results.is_withheld[report_row]
+        ):
+            return f"{answer.release} labelled it “{state.label_text(answer.class_ids)}”"
+        lines = lines_about(entry, self._report) if self._report and not entry.target else []
+        return "; ".join(lines) or entry.summary

@@ -64,7 +64,7 @@ class OverviewPane(Pane):
     def refresh(self) -> None:
         results, state = self.session.results, self.session.state
         draft = results.draft
-        self.subtitle.setText(f"{METHODS[draft.method]} · model {draft.id}" if draft else "")
+        self.subtitle.setText(f"{METHODS[draft.method]} · {draft.title}" if draft else "")
         caveats = [EXAMPLE_CAVEAT] if state.settings.is_example else []
         self.notice.say(" ".join([*caveats, *(draft.notices if draft else ())]))
         self.offer.refresh()
@@ -84,7 +84,10 @@ class OverviewPane(Pane):
         self.undecided.show_figure(f"{results.count(Standing.UNDECIDED):,}", "waiting for a person")
         self.confirmed.show_figure(f"{len(state.peoples_labels):,}", "by a person")
         self.sizes.show_results(results)
-        self.misfits.refresh()
+        with self.session.showing(
+            draft=True
+        ):  # what to add to the taxonomy is the draft's business
+            self.misfits.refresh()
 
     def _next_step(self) -> Step:
         if step := self.step_to_suggestions():
@@ -100,7 +103,7 @@ class OverviewPane(Pane):
                 "Go on with the check",
                 partial(self.go, Place.REVIEW, "Blind check"),
             )
-        if undecided := results.awaiting_review:
+        if undecided := self.session.working.awaiting_review:
             return Step(
                 f"Review {counted(undecided, 'undecided report')}",
                 "The least certain come first. Each answer takes one key, and the model learns "

@@ -11,6 +11,7 @@ from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.project import SUFFIX
 from dcri_desktop.services.results import Ints, Results, Standing
 from dcri_desktop.services.search import FIXED_COLUMNS, ReportQuery, Selection, find_reports
+from dcri_desktop.services.second_review import acceptance_of
 from dcri_desktop.ui.dialogs.files import dropped_paths
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
@@ -44,7 +45,7 @@ _STANDINGS = [
 
 class ReportsPane(Pane):
     place = Place.REPORTS
-    listens_to = Pane.listens_to | Change.TEST_LABELS
+    listens_to = Pane.listens_to | Change.TEST_LABELS | Change.ACCEPTANCES
 
     def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
         super().__init__(session, flows, go)
@@ -179,7 +180,18 @@ class ReportsPane(Pane):
             return
         report_row = int(self._rows[places[0]])
         self.standing.setText(_standing_in_words(results, report_row))
-        self.reader.show_report(results, report_row)
+        remarks = partial(self._write_source, results, report_row)
+        self.reader.show_report(results, report_row, remarks=remarks)
+
+    def _write_source(self, results: Results, report_row: int) -> None:
+        state, key = results.state, results.state.reports[report_row].key
+        source = ""
+        if accepted := acceptance_of(state, key):
+            source = f"Accepted by {state.trail.entry(accepted.entry).user} · "
+        elif results.draft and not (results.is_confirmed | results.is_withheld)[report_row]:
+            source = f"Suggested by {results.draft.title} · "
+        self.reader.paragraph(source, "small", space=10)
+        self.reader.add("History", "small", link=partial(self.go, Place.AUDIT, key))
 
 
 def _cell(results: Results, rows: Ints, place: int, column: int) -> Cell:

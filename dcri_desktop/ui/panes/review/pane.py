@@ -1,4 +1,4 @@
-"""Review: six queues, each answered with one key."""
+"""Review: queues, each answered with one key."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -18,6 +18,7 @@ from dcri_desktop.ui.panes.review.feedback import Feedback
 from dcri_desktop.ui.panes.review.keys import ReviewKeys
 from dcri_desktop.ui.panes.review.queue import Desk, Queue
 from dcri_desktop.ui.panes.review.report_queues import BlindCheck, Deferred, LeastCertain
+from dcri_desktop.ui.panes.review.second_queues import DoubleLabelling, SecondReview
 from dcri_desktop.ui.panes.review.suspect_queue import SuspectLabels
 from dcri_desktop.ui.panes.review.term_queue import TermQuestions
 from dcri_desktop.ui.session import Session
@@ -33,7 +34,14 @@ _PAUSE_MS = 1500  # the other tabs' counts wait for a pause, so that they never 
 
 class ReviewPane(Pane):
     place = Place.REVIEW
-    listens_to = Pane.listens_to | Change.DEFERRALS | Change.TEST_LABELS
+    listens_to = (
+        Pane.listens_to
+        | Change.DEFERRALS
+        | Change.TEST_LABELS
+        | Change.ACCOUNTS
+        | Change.ACCEPTANCES
+        | Change.DOUBLE_LABELS
+    )
 
     def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
         super().__init__(session, flows, go)
@@ -100,6 +108,10 @@ class ReviewPane(Pane):
         self.take_focus()
 
     def refresh(self) -> None:
+        if self.session.state.accounts and len(self.queues) == len(_QUEUES):
+            for kind in (SecondReview, DoubleLabelling):
+                self.queues.append(kind(self.desk))
+                self.tabs.addTab(kind.name)
         for queue in self.queues:
             if (queue is self.queue or queue.answered) and queue.refill():
                 self.feedback.payoff.take_back()
@@ -172,7 +184,7 @@ class ReviewPane(Pane):
         if (item := queue.as_answered(queue.worklist.current)) is not None:
             agreed = [*places] == [*self.chooser.offer.marked]
             is_telling = isinstance(queue, LeastCertain)
-            if not isinstance(queue, BlindCheck):
+            if not isinstance(queue, BlindCheck | SecondReview | DoubleLabelling):
                 self.feedback.payoff.note(results, agreed=agreed if is_telling else None)
             self._settle(queue.command(item, [results.class_ids[place] for place in places]))
 
@@ -193,7 +205,7 @@ class ReviewPane(Pane):
 
     def _saved(self, subjects: tuple[str, ...], went_through: bool) -> None:
         self.desk.saving.difference_update(subjects)
-        if went_through:
+        if went_through and not isinstance(self.queue, DoubleLabelling):  # it would name labels
             self.feedback.check(subjects)
         elif not self.is_empty:
             self.refresh()

@@ -64,6 +64,9 @@ class ReportQueue(Queue[str]):
             )
         else:
             hint = f"{best}. Confidence: {results.standing_text(row).lower()}."
+        if (official := self.desk.session.official).draft and official.draft.release:
+            standing = official.standing_text(row).lower()
+            hint += f" That is the draft. {official.draft.release}: {official.label_text(row)} ({standing})."
         return Offer(
             hint,
             np.flatnonzero(results.suggested_members[row]).tolist(),

@@ -1,0 +1,134 @@
+"""The forms that take a password: turning sign-in on, accounts, and signing."""
+
+from collections.abc import Callable, Collection
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from dcri_desktop.domain.people import Account, Role
+from dcri_desktop.domain.records import Saved
+from dcri_desktop.services import accounts
+from dcri_desktop.services.preview import Command
+from dcri_desktop.services.project import Outcome
+from dcri_desktop.services.sign_in import change_password
+from dcri_desktop.services.signatures import AUTHORSHIP, MEANINGS, sign
+from dcri_desktop.ui.dialogs.forms import CommandForm, NewPassword, password_field
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.widgets.basics import Choice, shortened
+from dcri_desktop.ui.widgets.fields import line_field
+from dcri_desktop.ui.widgets.layouts import column
+
+_DUTIES = {
+    Role.INVESTIGATOR: "imports, labels and writes reviews",
+    Role.REVIEWER: "also accepts labels and releases models",
+    Role.ADMINISTRATOR: "manages accounts and settings",
+    Role.AUDITOR: "only reads and exports",
+}
+
+
+def call(service: Callable[..., Outcome], *arguments: object) -> Command:
+    return lambda project, _: service(project, *arguments)
+
+
+class _Roles(QWidget):
+    def __init__(self, held: Collection[str]) -> None:
+        super().__init__(accessibleName="Roles")
+        self._boxes = {role: QCheckBox(f"{role}: {duty}") for role, duty in _DUTIES.items()}
+        for role, box in self._boxes.items():
+            box.setChecked(role in held)
+        self.setLayout(column(*self._boxes.values(), gap=6))
+
+    @property
+    def chosen(self) -> list[Role]:
+        return [role for role, box in self._boxes.items() if box.isChecked()]
+
+
+def turn_on_sign_in(parent: QWidget, session: Session) -> None:
+    name, user = line_field("Your full name"), line_field("User name", session.project.actor.user)
+    password = NewPassword("Password")
+    CommandForm(
+        parent,
+        session,
+        "Turn on sign-in",
+        "Turn it on for good",
+        "From now on everyone signs in to this project, and changing a confirmed record takes a "
+        "reason. It cannot be turned off. Yours is the first account. Add a second administrator "
+        f"soon, since only an administrator can reset a forgotten password.\n\n{accounts.LIMITS}",
+        [name, user, *password.fields],
+        lambda: call(accounts.turn_on_sign_in, user.text(), name.text(), password.typed()),
+    )
+
+
+def add_account(parent: QWidget, session: Session) -> None:
+    name, user = line_field("Full name"), line_field("User name")
+    roles, password = _Roles([Role.INVESTIGATOR]), NewPassword("First password")
+    CommandForm(
+        parent,
+        session,
+        "Add a person",
+        "Add",
+        "They choose a password of their own when they first sign in.",
+        [name, user, *password.fields, roles],
+        lambda: call(
+            accounts.add_account, user.text(), name.text(), roles.chosen, password.typed()
+        ),
+    )
+
+
+def edit_roles(parent: QWidget, session: Session, account: Account) -> None:
+    roles = _Roles(account.roles)
+    CommandForm(
+        parent,
+        session,
+        f"Roles of {account.name}",
+        "Change the roles",
+        "One person can hold several.",
+        [roles],
+        lambda: call(accounts.set_roles, account.id, roles.chosen),
+    )
+
+
+def reset_password(parent: QWidget, session: Session, account: Account) -> None:
+    password = NewPassword("Temporary password")
+    CommandForm(
+        parent,
+        session,
+        f"Reset the password of {account.name}",
+        "Reset",
+        "They choose a new one at their next sign-in. They can sign records again once a third "
+        "person has vouched that the new password is really theirs. Earlier signatures stand.",
+        password.fields,
+        lambda: call(accounts.reset_password, account.id, password.typed()),
+    )
+
+
+def change_own_password(parent: QWidget, session: Session, temporary: str = "") -> CommandForm:
+    """`temporary` is the password that was just signed in with."""
+    old, new = [] if temporary else [password_field("Present password")], NewPassword()
+    return CommandForm(
+        parent,
+        session,
+        "Choose your own password" if temporary else "Change your password",
+        "Change the password",
+        "It also opens the key that you sign with, so tell it to nobody.",
+        [*old, *new.fields],
+        lambda: call(change_password, temporary or old[0].text(), new.typed()),
+    )
+
+
+def sign_record(parent: QWidget, session: Session, record: Saved) -> None:
+    account = session.project.account
+    if account is None:
+        return
+    meanings = MEANINGS if Role.REVIEWER in account.roles else [AUTHORSHIP]
+    meaning, password = Choice("Meaning", None, [(m, m) for m in meanings]), password_field()
+    CommandForm(
+        parent,
+        session,
+        f"Sign “{shortened(record.name, 80)}”",
+        "Sign",
+        f"You sign as {account.name}. The signature cannot be taken back, and nothing done before "
+        "it can be undone afterwards.",
+        [meaning, password],
+        lambda: call(sign, record, meaning.value, password.text()),
+    )
+    password.setFocus()

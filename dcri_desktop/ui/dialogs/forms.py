@@ -1,0 +1,94 @@
+"""Dialogs that run a command, and stay open to say what is wrong if it is refused."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.services.preview import Command
+from dcri_desktop.services.sign_in import SHORTEST_PASSWORD
+from dcri_desktop.ui.dialogs.messages import Dialog
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.widgets.basics import Notice, label
+from dcri_desktop.ui.widgets.fields import line_field
+
+
+def password_field(name: str = "Password", prompt: str = "") -> QLineEdit:
+    field = line_field(name, prompt=prompt)
+    field.setEchoMode(QLineEdit.EchoMode.Password)
+    return field
+
+
+class NewPassword:
+    def __init__(self, name: str = "New password") -> None:
+        prompt = f"At least {SHORTEST_PASSWORD} characters"
+        self.fields = [password_field(name, prompt), password_field("Once more")]
+
+    def typed(self) -> str:
+        first, second = (field.text() for field in self.fields)
+        if first != second:
+            raise UserError("The two passwords differ. Type them again.")
+        return first
+
+
+def form_of(fields: Sequence[QWidget]) -> QFormLayout:
+    """Each field is captioned with its accessible name."""
+    form = QFormLayout(horizontalSpacing=14, verticalSpacing=8)
+    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for field in fields:
+        form.addRow(label(field.accessibleName()), field)
+    return form
+
+
+class CommandForm(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        title: str,
+        verb: str,
+        explanation: str,
+        fields: Sequence[QWidget],
+        command: Callable[[], Command],
+    ) -> None:
+        """`command` reads the fields, on the window's thread, and may raise a `UserError`."""
+        super().__init__(parent, title, verb)
+        self._session, self._command, self._is_closed = session, command, False
+        self.problem = Notice()
+        words = label(title, "title", wrap=True), label(explanation, "muted", wrap=True)
+        self.lay_out(*words, form_of(fields), self.problem)
+        self.setFixedWidth(500)
+        self._fit()
+        self.open()
+        if fields:
+            fields[0].setFocus()
+
+    def _fit(self) -> None:
+        self.ensurePolished()
+        self.resize(self.width(), self.heightForWidth(self.width()))
+
+    def accept(self) -> None:
+        try:
+            command = self._command()
+        except UserError as error:
+            self._refused(str(error))
+            return
+        self.go_ahead.setEnabled(False)
+        self._session.do(command, self._ended, self._refused)
+
+    def _refused(self, message: str) -> None:
+        if self._is_closed:
+            self._session.tasks.refused.emit(message)
+        else:
+            self.problem.say(message)
+            self._fit()
+
+    def _ended(self, went_through: bool) -> None:
+        if not self._is_closed:
+            self.go_ahead.setEnabled(True)
+            if went_through:
+                super().accept()
+
+    def done(self, result: int) -> None:
+        self._is_closed = True
+        super().done(result)

@@ -1,0 +1,85 @@
+"""The reports since the release, against those that it was tested on."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from dcri_desktop.domain.releases import release_in_force
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.drift import FEWEST_TO_JUDGE, Drift, Measure, drift
+from dcri_desktop.services.search import Selection
+from dcri_desktop.ui.navigation import Navigate, Place
+from dcri_desktop.ui.session import Session
+from dcri_desktop.ui.tables.cells import Cell, number_cell
+from dcri_desktop.ui.tables.grids import CellTable
+from dcri_desktop.ui.tasks import Lane
+from dcri_desktop.ui.widgets.basics import label
+from dcri_desktop.ui.widgets.layouts import card, column
+
+_HEADERS = [
+    Cell("Measure"),
+    *(Cell(name, right=True) for name in ("At release", "Since", "Reports")),
+    Cell("Result"),
+]
+_RESULTS = {True: "Drifting", False: "No clear change", None: "Too few to judge"}
+
+
+def find_drift(session: Session, topic: str, found: Callable[[Drift], None]) -> None:
+    results, release = session.official, release_in_force(session.state)
+    if release and results.draft:
+        session.tasks.start(Lane.ADVICE, partial(drift, results, release), found, topic=topic)
+    else:
+        session.tasks.drop(topic)
+        found(Drift(0, [], []))
+
+
+class DriftPage(QWidget):
+    def __init__(self, session: Session, go: Navigate) -> None:
+        super().__init__()
+        self._session, self._go = session, go
+        self._measures: list[Measure] = []
+        self._title, self._words = label(look="title"), label(look="muted", wrap=True)
+        self.table = CellTable("Drift", links=True)
+        self.table.when_empty = "Reports imported after a release are compared here."
+        self.table.opened.connect(self._open)
+        table = card(self.table, margin=6)
+        self.setLayout(column(card(self._title, self._words, gap=3), table, grow=table))
+
+    def refresh(self) -> None:
+        find_drift(self._session, "drift", self._show)
+
+    def _show(self, found: Drift) -> None:
+        release = self._session.release
+        self._measures = found.measures if found.newer else []
+        since = f"{counted(found.newer, 'report')} since {release.name}"
+        drifting = f"{counted(len(found.drifting), 'measure')} drifting" * bool(found.drifting)
+        title = " · ".join(filter(None, (since, drifting)))
+        self._title.setText(title if release.name else "There is no release yet")
+        words = ", ".join(found.unknown_words)
+        self._words.setText(
+            release.obstacle
+            or f"A measure drifts when it moves by more than chance explains, over {FEWEST_TO_JUDGE}"
+            " reports or more. Then do a blind check of the newer reports. A change in a class's "
+            "share can also be a real trend."
+            + (f"\nThe commonest words that the model does not know: {words}." if words else "")
+        )
+        rows = [
+            [
+                Cell(measure.name, bold=bool(measure.has_drifted)),
+                *(Cell("–" if s is None else f"{s:.1%}", right=True) for s in measure[1:3]),
+                number_cell(measure.reports),
+                Cell(
+                    _RESULTS[measure.has_drifted],
+                    bold=bool(measure.has_drifted),
+                    muted=not measure.has_drifted,
+                ),
+            ]
+            for measure in self._measures
+        ]
+        self.table.show_rows(_HEADERS, rows, stretch=[0, 4])
+
+    def _open(self, place: int, _: int) -> None:
+        measure, session = self._measures[place], self._session
+        caption = f"Since {session.release.name}: {measure.name}"
+        self._go(Place.REPORTS, Selection(caption, measure.keys))

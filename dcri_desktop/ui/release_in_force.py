@@ -1,0 +1,57 @@
+"""Keeps the answers of the release in force up to date with an open project's reports."""
+
+from collections.abc import Callable
+from functools import partial
+
+from dcri_desktop.domain.changes import Change
+from dcri_desktop.domain.errors import Cancelled, UserError
+from dcri_desktop.domain.releases import release_in_force
+from dcri_desktop.domain.state import ProjectState
+from dcri_desktop.services.drafts import Draft
+from dcri_desktop.services.project import Project
+from dcri_desktop.services.released_model import ReleasedModel, applied, load_model
+from dcri_desktop.services.vectors import Vectors
+from dcri_desktop.ui.tasks import Lane, Tasks
+
+_TOPIC = "release in force"
+
+
+class ReleaseInForce:
+    def __init__(
+        self, project: Project, tasks: Tasks, vectors: Vectors, ended: Callable[[], object]
+    ) -> None:
+        self._project, self._tasks, self._vectors, self._ended = project, tasks, vectors, ended
+        self.name = ""  # empty while there is no release
+        self.answers: Draft | None = None
+        self.obstacle = ""
+        self._asked_for: object = None
+
+    @property
+    def is_working(self) -> bool:
+        return bool(self.name and not self.answers and not self.obstacle)
+
+    def follow(self, state: ProjectState) -> None:
+        release = release_in_force(state)
+        if release is None:
+            return
+        wanted = release.name, state.trail.stamp(Change.REPORTS)
+        if wanted == self._asked_for:
+            return
+        self._asked_for, self.name, self.answers, self.obstacle = wanted, release.name, None, ""
+
+        def apply(model: ReleasedModel) -> None:
+            work = partial(applied, model, state, self._vectors)
+            self._tasks.start(Lane.MODEL, work, self._take, self._give_up, _TOPIC)
+
+        self._tasks.start(
+            Lane.FILE, lambda _: load_model(self._project, release), apply, self._give_up, _TOPIC
+        )
+
+    def _take(self, answers: Draft) -> None:
+        self.answers = answers
+        self._ended()
+
+    def _give_up(self, error: UserError | Cancelled) -> None:
+        self._asked_for = None  # the next change tries again
+        self.obstacle = str(error) or f"You cancelled {self.name}. It goes on at the next change."
+        self._ended()
