@@ -9,7 +9,7 @@ import pytest
 
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.settings import Settings
-from dcri_desktop.services import sentence_model
+from dcri_desktop.services import keys, sentence_model
 from dcri_desktop.services.project import Actor, Project
 from dcri_desktop.ui.dialogs.files import FilePicker
 from support.driver import Driver
@@ -42,6 +42,13 @@ def model_folder():
             if os.environ.get("CI"):
                 raise
             pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cheap_passwords():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(keys, "COSTS", (1, 8, 1))
+        yield
 
 
 @pytest.fixture(autouse=True)

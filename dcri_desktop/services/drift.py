@@ -45,7 +45,9 @@ def drift(results: Results, release: Release, progress: Progress = unwatched) ->
     is_new &= ~results.is_withheld
 
     counted = np.flatnonzero(is_new | was_tested)
-    counts = count_terms([state.reports[row].text for row in counted], draft.glossary, progress)
+    counts = count_terms(
+        [state.reports.items[row].text for row in counted], draft.glossary, progress
+    )
     known = {*draft.fit.model.terms}
     is_unknown = np.array([term not in known for term in counts.terms], bool)
     unknown = np.zeros(len(is_new))

@@ -132,6 +132,14 @@ def _verdicts(results: Results, criteria: Criteria) -> list[Verdict]:
     return [Verdict(*a, *b) for a, b in zip(criteria.in_words(), found, strict=True)]
 
 
+def earlier_uses(state: ProjectState) -> list[str]:
+    return [
+        f"Reports of this blind check also tested {record.name}, so it is not a fresh test."
+        for record in state.saved_of(RELEASE)
+        if state.blind_answers.keys() & release_of(record).tested_keys
+    ]
+
+
 def release(
     project: Project,
     chosen: Candidate,
@@ -166,15 +174,10 @@ def _contents(chosen: Candidate, results: Results) -> Contents:
     assert results.draft
     right, keys = score(results, rows).overall, list(state.blind_answers)
     set_in = state.trail.entry(state.saved_of(_CRITERIA)[-1].entry)
-    earlier = [release_of(record) for record in state.saved_of(RELEASE)]
     test = [
         f"The criteria were set by {set_in.user} on {moment_name(set_in.at)} (entry {set_in.id}), "
         "before the blind check had any answer.",
-        *(
-            f"Some of these reports also tested {old.name}, so they are not a fresh test."
-            for old in earlier
-            if {*old.tested_keys} & {*keys}
-        ),
+        *earlier_uses(state),
     ]
     verdicts = [[*verdict[:3], "Met"] for verdict in chosen.verdicts]
     model = [
@@ -184,7 +187,7 @@ def _contents(chosen: Candidate, results: Results) -> Contents:
         *(
             f"It gives {counted(len(chosen.moved), 'unconfirmed report')} another class than "
             f"{old.name}."
-            for old in earlier[-1:]
+            for old in state.saved_of(RELEASE)[-1:]
         ),
     ]
     references = [

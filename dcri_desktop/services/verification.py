@@ -1,10 +1,12 @@
 """Checking that a project is as its audit trail says."""
 
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 
 from dcri_desktop.domain.errors import Damaged
 from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.trail import Action
 from dcri_desktop.services.backups import backups_of
 from dcri_desktop.services.signatures import holds
 from dcri_desktop.store.project_file import ProjectFile
@@ -28,7 +30,9 @@ def verify(path: Path, progress: Progress = unwatched) -> list[str]:
         if not holds(state, signature)
     ]
     # A chain that has lost its end is still whole, so only a copy can tell.
-    furthest = max((b.entry for b in backups if entries[0].hash.startswith(b.origin)), default=0)
+    restored = [datetime.fromisoformat(e.at) for e in entries if e.action == Action.RESTORE]
+    own = [b for b in backups if entries[0].hash.startswith(b.origin)]
+    furthest = max((b.entry for b in own if all(b.at > at for at in restored)), default=0)
     if furthest > len(entries):
         breaks.append(
             f"The trail ends at entry {len(entries)}, but a backup goes on to entry {furthest}. "

@@ -19,11 +19,20 @@ class WriterLock:
     def __init__(self, project: Path, holder: str) -> None:
         self._path = project.with_name(f"{project.name}.lock")
         try:
-            self._connection = self._acquire(holder)
-        except sqlite3.Error as error:
-            if primary_code(error) == sqlite3.SQLITE_BUSY:
+            self._connection = self._acquire_afresh(holder)
+        except (sqlite3.Error, OSError) as error:
+            if isinstance(error, sqlite3.Error) and primary_code(error) == sqlite3.SQLITE_BUSY:
                 raise Locked(f"{self._holder()} has it open") from error
             raise Locked(f"“{self._path.name}” cannot be written beside it") from error
+
+    def _acquire_afresh(self, holder: str) -> sqlite3.Connection:
+        try:
+            return self._acquire(holder)
+        except sqlite3.Error as error:
+            if primary_code(error) not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+                raise
+        self._path.unlink()  # half written when the power went
+        return self._acquire(holder)
 
     def _acquire(self, holder: str) -> sqlite3.Connection:
         connection = sqlite3.connect(

@@ -206,7 +206,9 @@ class MainWindow(QMainWindow):
     def _follow_session(self) -> None:
         if self.workspace:
             self.menus.follow(None if self._is_locked else self.workspace.session.state)
-            self.status.show_model_note(self.workspace.session.model_note)
+            self.status.show_model_note(
+                "" if self._is_locked else self.workspace.session.model_note
+            )
 
     def _announce(self, outcome: Outcome) -> None:
         self.status.message.setText("" if self._is_locked else outcome.summary)

@@ -30,6 +30,11 @@ class ReleaseInForce:
     def is_working(self) -> bool:
         return bool(self.name and not self.answers and not self.obstacle)
 
+    def try_again(self) -> None:
+        """At the next `follow`, if it had to give up."""
+        if self.obstacle:
+            self._asked_for = None
+
     def follow(self, state: ProjectState) -> None:
         release = release_in_force(state)
         if release is None:
@@ -41,7 +46,8 @@ class ReleaseInForce:
 
         def apply(model: ReleasedModel) -> None:
             work = partial(applied, model, state, self._vectors)
-            self._tasks.start(Lane.MODEL, work, self._take, self._give_up, _TOPIC)
+            lane = Lane.VECTORS if model.vector_recipe else Lane.MODEL
+            self._tasks.start(lane, work, self._take, self._give_up, _TOPIC)
 
         self._tasks.start(
             Lane.FILE, lambda _: load_model(self._project, release), apply, self._give_up, _TOPIC
@@ -52,6 +58,5 @@ class ReleaseInForce:
         self._ended()
 
     def _give_up(self, error: UserError | Cancelled) -> None:
-        self._asked_for = None  # the next change tries again
         self.obstacle = str(error) or f"You cancelled {self.name}. It goes on at the next change."
         self._ended()

@@ -182,12 +182,13 @@ class Session(QObject):
             self.do(lambda project, _: Outcome(record_answers(project, answers).changes, ""))
 
     def classify(self) -> None:
-        self._lay(self.state, self.working.draft)
         self._start_fit()
         self.changed.emit(Change.SUGGESTIONS)
 
     def _start_fit(self, *, even_if_current: bool = False) -> None:
         state = self.state
+        self.release.try_again()
+        self._lay(state, self.working.draft)
         self.tasks.drop("fit")
         self._obstacle, self.is_paused = what_is_missing(state), False
         self._is_fitting = not self._obstacle and (even_if_current or self.current_draft is None)

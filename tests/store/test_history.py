@@ -7,20 +7,24 @@ from pathlib import Path
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import IncomingReport, ReportBatch, Source, TableOptions
+from dcri_desktop.domain.people import Role
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.settings import LANGUAGES, Settings
 from dcri_desktop.domain.trail import Trail
-from dcri_desktop.services import classes
+from dcri_desktop.services import accounts, classes
 from dcri_desktop.services.labels import set_labels
 from dcri_desktop.services.project import Actor, Project
 from dcri_desktop.services.references import add_references
 from dcri_desktop.services.reports import import_reports
 from dcri_desktop.services.settings import change_settings
 from dcri_desktop.services.verification import verify
+from support.commands import COMMANDS, NothingToActOn
+from support.people import PASSWORD, become, release, staff
+from support.site import fill
 
 KEYS = st.sampled_from(["001", "1", "é", "'; DROP TABLE audit;--"])
 NAMES = st.sampled_from(["Setup", "setup", "Sampling", "A & <b>"])
@@ -34,19 +38,47 @@ class ProjectHistory(RuleBasedStateMachine):
         self.folder = tempfile.TemporaryDirectory()
         self.path = Path(self.folder.name, "p.dcri")
         self.project = Project.create(self.path, Actor("tester"), Settings())
+        self.user = None
+
+    @initialize(stage=st.integers(0, 3))
+    def start(self, stage):
+        """Empty, filled, with sign-in on, or with a release too."""
+        if stage > 0:
+            fill(self.project, self.path.parent)
+        if stage > 1:
+            accounts.add_account(staff(self.project), "spare", "Spare", [Role.AUDITOR], PASSWORD)
+            self.user = "lead"
+        if stage > 2:
+            release(self.project)
         self.past, self.future = [self.content()], []
 
     def content(self):
-        return replace(self.project.state, trail=Trail())
+        """Without what undo leaves alone."""
+        return replace(self.project.state, trail=Trail(), accounts={}, answers={})
 
     def run(self, command, *arguments, **options):
-        entries = len(self.project.state.trail.entries)
-        with suppress(UserError):
-            if command(self.project, *arguments, **options).changes:
-                entries += 1
-                self.past.append(self.content())
-                self.future.clear()
-        assert len(self.project.state.trail.entries) == entries
+        before = self.project.state.trail
+        with suppress(UserError, NothingToActOn), self.project.because("Testing"):
+            command(self.project, *arguments, **options)
+        after = self.project.state.trail
+        assert after.entries[: len(before.entries)] == before.entries
+        if after.sealed_to != before.sealed_to:
+            self.past, self.future = [self.content()], []
+        elif after.undoable != before.undoable:
+            assert after.undoable[:-1] == before.undoable
+            self.past.append(self.content())
+            self.future.clear()
+
+    @rule(names=st.lists(st.sampled_from(sorted(COMMANDS)), min_size=1, max_size=4), pick=PICKS)
+    def any_commands(self, names, pick):
+        for name in names:
+            self.run(COMMANDS[name], self.path.parent, pick)
+
+    @precondition(lambda self: self.user)
+    @rule(user=st.sampled_from(["lead", "reviewer"]))
+    def change_places(self, user):
+        self.user = user
+        become(self.project, user)
 
     def a_class(self, pick):
         present = self.project.state.classes
@@ -85,13 +117,15 @@ class ProjectHistory(RuleBasedStateMachine):
     @precondition(lambda self: len(self.past) > 1)
     @rule()
     def undo(self):
-        self.project.undo()
+        with self.project.because("Testing"):
+            self.project.undo()
         self.future.append(self.past.pop())
 
     @precondition(lambda self: self.future)
     @rule()
     def redo(self):
-        self.project.redo()
+        with self.project.because("Testing"):
+            self.project.redo()
         self.past.append(self.future.pop())
 
     @rule()
@@ -100,15 +134,15 @@ class ProjectHistory(RuleBasedStateMachine):
         self.project.close()
         self.project = Project.open(self.path, Actor("tester"))
         assert self.project.state == before
+        if self.user:
+            become(self.project, self.user)
 
     @invariant()
     def matches_the_snapshots(self):
         state = self.project.state
         assert self.content() == self.past[-1]
-        assert (len(state.trail.undoable), len(state.trail.redoable)) == (
-            len(self.past) - 1,
-            len(self.future),
-        )
+        assert state.trail.to_undo or len(self.past) == 1
+        assert len(state.trail.redoable) == len(self.future)
         assert all({*label.class_ids} <= {*state.class_names} for label in state.labels.values())
 
     def teardown(self):

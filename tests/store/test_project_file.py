@@ -18,22 +18,11 @@ from dcri_desktop.services.reports import import_reports
 from dcri_desktop.services.verification import verify
 from dcri_desktop.store import migrations
 from support.site import class_id, write_reports
+from support.tampering import run_sql, tamper
 
 
 def reopened(path, user="tester"):
     return closing(Project.open(path, Actor(user)))
-
-
-def run_sql(path, script):
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(script)
-
-
-def tamper(path, script):
-    with closing(sqlite3.connect(path)) as connection:
-        triggers = connection.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
-        drops = "".join(f"DROP TRIGGER {name};" for (name,) in triggers.fetchall())
-        connection.executescript(drops + script)
 
 
 def test_a_moved_and_renamed_project_opens_whole(site, tmp_path):
@@ -159,16 +148,24 @@ def test_the_database_itself_refuses_to_rewrite_history(site):
     [
         ("UPDATE audit SET user = 'other' WHERE id = 2", "Entry 2 has been edited"),
         ("DELETE FROM audit WHERE id = 3", "Entry 3 has been removed"),
-        ("DELETE FROM audit WHERE id = 4", "records of entry 4, which the trail lacks"),
-        ("UPDATE reports SET text = 'fine' WHERE key = 'F-1'", "records of entry 2"),
+        ("DELETE FROM audit WHERE id = 5", "records of entry 5, which the trail lacks"),
+        ("UPDATE reports SET text = 'fine' WHERE key = 'F-1'", "“report F-1”"),
+        (
+            "UPDATE audit SET id = -id WHERE id IN (2, 3); UPDATE audit SET id = 5 + id WHERE id < 0",
+            "Entry 2 has been edited or moved",
+        ),
+        ("UPDATE labels SET seq = 0 WHERE entry = 5", "label of F-1 of entry 4 has been moved"),
+        ("UPDATE labels SET class_ids = '[]' WHERE entry = 4", "“label of F-1”"),
+        ("DELETE FROM originals", "“Setup.txt” has been removed"),
         ("UPDATE labels SET key = 'F-2'", "records of entry 4 (Confirmed F-1"),
         ("DELETE FROM labels", "records of entry 4"),
-        ("UPDATE reference_documents SET text = ''", "records of entry 3"),
+        ("UPDATE reference_documents SET text = ''", "“reference Filters.txt”"),
         ("UPDATE originals SET content = x'00'", "The kept file"),
     ],
 )
 def test_changes_behind_the_trails_back_are_named(site, script, finding):
-    set_labels(site, ["F-1"], [class_id(site, "Filters")], Origin.REPORTS)
+    for name in ("Filters", "Setup"):
+        set_labels(site, ["F-1"], [class_id(site, name)], Origin.REPORTS)
     assert verify(site.path) == []
     tamper(site.path, script)
     assert finding in " ".join(verify(site.path))

@@ -36,7 +36,9 @@ def form_of(fields: Sequence[QWidget]) -> QFormLayout:
     form = QFormLayout(horizontalSpacing=14, verticalSpacing=8)
     form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for field in fields:
-        form.addRow(label(field.accessibleName()), field)
+        caption = label(field.accessibleName())
+        caption.setContentsMargins(0, 6, 0, 0)  # level with the text in its field
+        form.addRow(caption, field)
     return form
 
 
@@ -73,6 +75,7 @@ class CommandForm(Dialog):
         except UserError as error:
             self._refused(str(error))
             return
+        self.setFocus()  # or it would pass to Cancel, and the next Enter close the dialog
         self.go_ahead.setEnabled(False)
         self._session.do(command, self._ended, self._refused)
 
@@ -81,6 +84,11 @@ class CommandForm(Dialog):
             self._session.tasks.refused.emit(message)
         else:
             self.problem.say(message)
+            for field in self.findChildren(QLineEdit):
+                if field.echoMode() == QLineEdit.EchoMode.Password:
+                    field.setFocus()
+                    field.selectAll()
+                    break
             self._fit()
 
     def _ended(self, went_through: bool) -> None:

@@ -74,7 +74,8 @@ class PeopleDialog(Dialog):
             ]
             for account in state.accounts.values()
         ]
-        self.table.show_rows(_HEADERS, rows, stretch=[0, 3])
+        self.table.show_rows(_HEADERS, [])  # so that the columns are measured again
+        self.table.show_rows(_HEADERS, rows, stretch=[2])
         self.table.select_rows(selected or [0])
         self.idle.show_value(accounts.idle_minutes(state))
         self._offer()

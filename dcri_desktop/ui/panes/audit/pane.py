@@ -107,6 +107,10 @@ class AuditPane(Pane):
         kept = self._rows[[place for place in self.table.selected_rows() if place]]
         self.table.clearSelection()
         self._trail, self._rows = trail, rows
+        if len(rows) != self.table.cells.rowCount():
+            self.table.fill(
+                _HEADERS, 0, lambda *_: Cell()
+            )  # so that the columns are measured again
         self.table.fill(_HEADERS, len(rows), partial(self._cell, trail, rows), stretch=[4])
         total = counted(len(trail.entries), "entry")
         self.subtitle.setText(

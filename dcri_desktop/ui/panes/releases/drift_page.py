@@ -59,9 +59,9 @@ class DriftPage(QWidget):
         words = ", ".join(found.unknown_words)
         self._words.setText(
             release.obstacle
-            or f"A measure drifts when it moves by more than chance explains, over {FEWEST_TO_JUDGE}"
-            " reports or more. Then do a blind check of the newer reports. A change in a class's "
-            "share can also be a real trend."
+            or "A measure drifts when it moves by more than chance explains, over "
+            f"{FEWEST_TO_JUDGE} reports or more. Then do a blind check of the newer reports. A "
+            "change in a class's share can also be a real trend."
             + (f"\nThe commonest words that the model does not know: {words}." if words else "")
         )
         rows = [

@@ -89,7 +89,7 @@ class NextRelease(QWidget):
             ]
             for verdict in found.verdicts
         ]
-        self.verdicts.show_rows(_VERDICT_HEADERS, rows, stretch=[0, 2, 3])
+        self.verdicts.show_rows(_VERDICT_HEADERS, rows, stretch=[0, 1, 2, 3])
         name, reports = self._session.release.name, found.results.state.reports
         self._moved_keys = [reports[at].key for at in found.moved]
         moved = f"{counted(len(found.moved), 'report')} would change class; no confirmed label does"
@@ -129,16 +129,19 @@ class NextRelease(QWidget):
             text = f"The draft is the same as {self._session.release.name}."
             return Step("Nothing new to release", text)
         text = "It meets every criterion. Once released, it labels all reports and later imports."
+        text = " ".join([text, *releases.earlier_uses(results.state)])
         return Step(f"The draft can become {name}", text, "Release…", partial(self._release, found))
 
     def _ask_for_criteria(self) -> None:
         now = criteria_of(self._session.state) or Criteria()
         boxes = [
-            QSpinBox(accessibleName="Reports checked blind, at least", minimum=1, maximum=100_000),
-            QSpinBox(accessibleName="Right, at least", maximum=99, suffix=" %"),
-            QSpinBox(accessibleName="Undecided, at most", maximum=100, suffix=" %"),
+            QSpinBox(minimum=1, maximum=100_000),
+            QSpinBox(maximum=99, suffix=" %"),
+            QSpinBox(maximum=100, suffix=" %"),
         ]
-        for box, value in zip(boxes, now, strict=True):
+        names = "Reports checked blind, at least", "Right, at least", "Undecided, at most"
+        for box, name, value in zip(boxes, names, now, strict=True):
+            box.setAccessibleName(name)
             box.setValue(value)
         CommandForm(
             self,

@@ -21,16 +21,13 @@ class ReleasesPane(Pane):
         self.next, self.drift = NextRelease(session, go), DriftPage(session, go)
         hint = "Each release is kept here with its test, references and settings."
         self.records = FrozenRecords(RELEASE, hint, session, flows.files, go)
-        pages = {"Next release": self.next, "Drift": self.drift, "Released": self.records}
+        pages = {"Next release": self.next, "Drift": self.drift, "All releases": self.records}
         self.tabs = Tabbed("Releases", pages)
         self.next.released.connect(lambda: self.tabs.turn_to(self.records))
         self.lay_out(self.tabs)
 
     def empty_state(self) -> Step | None:
         return None if self.session.release.name else self.step_to_suggestions()
-
-    def reveal(self, item: object) -> None:
-        self.tabs.turn_to(self.drift)
 
     def refresh(self) -> None:
         name = self.session.release.name

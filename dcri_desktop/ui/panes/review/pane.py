@@ -168,6 +168,7 @@ class ReviewPane(Pane):
             id(state.reports),
             state.classes,
             state.settings,
+            len(state.double_labels),
             self.palette().cacheKey(),
         )
         if showing != self._on_show:

@@ -66,7 +66,8 @@ class ReportQueue(Queue[str]):
             hint = f"{best}. Confidence: {results.standing_text(row).lower()}."
         if (official := self.desk.session.official).draft and official.draft.release:
             standing = official.standing_text(row).lower()
-            hint += f" That is the draft. {official.draft.release}: {official.label_text(row)} ({standing})."
+            answer = f"{official.label_text(row)} ({standing})"
+            hint += f" That is the draft. {official.draft.release}: {answer}."
         return Offer(
             hint,
             np.flatnonzero(results.suggested_members[row]).tolist(),

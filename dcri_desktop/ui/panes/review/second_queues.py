@@ -54,11 +54,11 @@ class SecondReview(_OthersLabels):
         members = np.flatnonzero(results.confirmed_members[row]).tolist()
         extras = [Extra("R", "Return with a note", partial(self._return, item))]
         return Offer(
-            "Enter accepts the label. Another class returns it, with that class as your note.",
+            "The same class accepts the label. Another returns it, with that class as your note.",
             members,
             extras=extras if members else [self.none_of_these(), *extras],
             allows_several=state.settings.several_labels,
-            verb="Accept",
+            verb="Answer",
         )
 
     def command(self, item: str, class_ids: list[str]) -> Command:

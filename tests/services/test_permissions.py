@@ -1,0 +1,108 @@
+"""Every command against every role."""
+
+import shutil
+from contextlib import closing, suppress
+
+import pytest
+
+from dcri_desktop.domain.errors import ReasonNeeded, UserError
+from dcri_desktop.domain.people import Role
+from dcri_desktop.domain.permissions import ALLOWED
+from dcri_desktop.domain.records import Origin
+from dcri_desktop.domain.settings import Settings
+from dcri_desktop.domain.trail import Action
+from dcri_desktop.services import accounts, releases
+from dcri_desktop.services.labels import set_labels
+from dcri_desktop.services.project import Actor, Project
+from dcri_desktop.services.sign_in import change_password
+from support import commands
+from support.commands import COMMANDS
+from support.people import EASY, PASSWORD, become, check_blind, staff
+from support.site import class_id, fill
+
+MAY = {
+    Role.INVESTIGATOR: {*commands.WORK, *commands.EXPORTS},
+    Role.REVIEWER: {*commands.WORK, *commands.REVIEW, *commands.OVERSIGHT, *commands.EXPORTS},
+    Role.ADMINISTRATOR: {*commands.ADMINISTRATION, *commands.OVERSIGHT, *commands.EXPORTS},
+    Role.AUDITOR: {*commands.EXPORTS},
+    None: set(),
+}
+NEED_A_REASON = {
+    *("remove reference", "set identity", "rename class", "remove class", "merge classes"),
+    *("split class", "retire class", "group class", "label", "forget", "set criteria"),
+    *("change settings", "set roles", "deactivate", "unlock", "reset password"),
+}
+
+
+@pytest.fixture(scope="module")
+def ready(tmp_path_factory):
+    """Project files in which every command has something to act on."""
+    folder = tmp_path_factory.mktemp("ready")
+    with closing(Project.create(folder / "tested.dcri", Actor("tester"), Settings())) as project:
+        staff(fill(project, folder))
+        accounts.add_account(project, "spare", "Spare", [Role.INVESTIGATOR], PASSWORD)
+        with project.because("Forgotten"):
+            accounts.reset_password(project, "spare", "a temporary one")
+        change_password(become(project, "spare", "a temporary one"), "a temporary one", PASSWORD)
+        releases.set_criteria(become(project, "lead"), EASY)
+        set_labels(project, ["F-1"], [class_id(project, "Filters")], Origin.REPORTS)
+        commands.WORK["freeze"](project, folder, 0)
+        commands.WORK["teach"](project, folder, 2)
+        shutil.copy(project.path, folder / "untested.dcri")
+        check_blind(project)
+    return folder
+
+
+def opened(ready, folder, name, role):
+    source = ready / ("untested.dcri" if name == "set criteria" else "tested.dcri")
+    project = Project.open(shutil.copy(source, folder / f"{name}.dcri"), Actor("tester"))
+    return closing(become(project, role) if role else project)
+
+
+@pytest.mark.parametrize("role", MAY)
+def test_each_role_can_run_its_commands_and_no_others(ready, tmp_path, role):
+    for name, command in COMMANDS.items():
+        with opened(ready, tmp_path, name, role) as project, project.because("Testing"):
+            before = project.state
+            if name in MAY[role]:
+                command(project, tmp_path, 0)
+                entry = project.state.trail.entries[-1]
+                assert (entry.id, entry.user, entry.role) == (
+                    before.trail.next_id,
+                    role.lower(),
+                    role,
+                ), name
+            elif name == "keep draft":  # skipped without a message, since nobody asked for it
+                assert not command(project, tmp_path, 0).changes
+            else:
+                with pytest.raises(UserError, match=r"you need the role|Sign in first"):
+                    command(project, tmp_path, 0)
+                assert project.state is before, name
+
+
+def test_only_changes_to_what_is_on_record_ask_for_a_reason(ready, tmp_path):
+    asked = set()
+    for name, command in COMMANDS.items():
+        role = Role.REVIEWER if name in MAY[Role.REVIEWER] else Role.ADMINISTRATOR
+        with opened(ready, tmp_path, name, role) as project:
+            before = project.state
+            with suppress(ReasonNeeded):
+                command(project, tmp_path, 0)
+            if project.state is before:
+                asked.add(name)
+    assert asked == NEED_A_REASON
+
+
+@pytest.mark.parametrize("role", MAY)
+def test_undo_takes_the_role_of_what_it_undoes(ready, tmp_path, role):
+    with opened(ready, tmp_path, "undo", role) as project, project.because("Testing"):
+        if "answer blind" in MAY[role]:
+            assert project.undo().changes and project.redo().changes
+        else:
+            with pytest.raises(UserError, match=r"you need the role|Sign in first"):
+                project.undo()
+
+
+def test_every_action_has_a_rule_or_is_known_to_need_none():
+    unruled = {Action.CREATE, Action.SIGN_IN, Action.REFUSED, Action.RESTORE}
+    assert {*Action} - {*ALLOWED} == unruled | {Action.UNDO, Action.REDO}

@@ -1,0 +1,223 @@
+from datetime import UTC, datetime
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QSpinBox
+
+from dcri_desktop.domain.records import Origin
+from dcri_desktop.domain.term_edits import EditKind
+from dcri_desktop.services.backups import backups_of
+from dcri_desktop.services.labels import set_labels
+from dcri_desktop.services.project import Actor
+from dcri_desktop.services.term_edits import edit_of, teach
+from dcri_desktop.text import tokens
+from support.dated_site import fill_dated, pdf_pages, turn_to
+from support.driver import column_of
+from support.people import PASSWORD, become, fill_in, release, sign_in_as, staff
+from support.site import TRUTH, class_id, confirmed, import_file, read_csv, write_reports
+from support.tampering import tamper
+
+
+def do(user, command):
+    user.session.do(lambda project, _: command(project))
+    user.settle()
+
+
+def label(project, key, name):
+    return set_labels(project, [key], [class_id(project, name)], Origin.REPORTS)
+
+
+def test_someone_alone_meets_no_sign_in_and_no_reason(at_site):
+    for name in ("Setup", "Filters"):
+        do(at_site, lambda project, name=name: label(project, "F-1", name))
+    assert at_site.dialog is None and confirmed(at_site.state) == {"F-1": "Filters"}
+    assert at_site.go("Review").tabs.count() == 6
+    assert not at_site.window.lock_screen.idle.isActive()
+
+
+def test_turning_on_sign_in_adding_a_person_and_their_first_sign_in(at_site):
+    user = at_site
+    user.menu("Turn on sign-in")
+    assert "anyone who can read the project file can read its reports" in user.words()
+    fill_in(user, "Quality Lead", "lead", "short", "short")
+    user.click("Turn it on")
+    assert "at least 10 characters" in user.words()
+    fill_in(user, "Quality Lead", "lead", PASSWORD, PASSWORD)
+    user.click("Turn it on")
+    user.menu("People")
+    user.click("Add a person")
+    fill_in(user, "New Starter", "starter", "a first password", "a first password")
+    user.click("Add")
+    assert column_of(user.dialog.table, 3) == ["Active", "Temporary password"]
+    user.click_cell(user.dialog.table, 1)
+    for verb, status in [("Deactivate", "Deactivated"), ("Reactivate", "Temporary password")]:
+        user.click(verb)
+        user.click("Entered in error")
+        assert column_of(user.dialog.table, 3)[1] == status
+
+    user.choose(user.dialog.idle, "5 minutes")
+    idle = user.window.lock_screen.idle
+    assert idle.isActive() and idle.interval() == 5 * 60_000
+    run_before = idle.timerId()
+    QTest.keyClick(user.window.windowHandle(), Qt.Key.Key_Shift)
+    assert idle.timerId() != run_before  # a key starts the wait again
+    idle.timeout.emit()
+    user.settle()
+    assert user.dialog is None and not user.window.workspace.isVisible()
+    assert not user.window.menus.undo.isEnabled()
+    assert user.state.trail.entries[-1].summary == "Quality Lead was signed out after inactivity"
+
+    sign_in_as(user, "starter", "a guess")
+    assert "is wrong" in user.words()
+    sign_in_as(user, "starter", "a first password")
+    fill_in(user, PASSWORD, PASSWORD)
+    user.click("Change the password")
+    assert user.window.workspace.isVisible() and "New Starter" in user.words()
+
+
+def test_a_change_asks_why_and_shows_in_the_reports_history(user, site):
+    label(staff(site), "F-1", "Setup")
+    user.open(site)
+    sign_in_as(user, "investigator")
+    pane = user.go("Reports")
+    user.pick(pane.set_class, "Filters")
+    user.click("Cancel")
+    assert confirmed(user.state) == {"F-1": "Setup"}
+    user.pick(pane.set_class, "Filters")
+    user.click("New information")
+    user.click_link(pane.reader, "History")
+    assert column_of(user.pane.table, 4)[:2] == [
+        "F-1: Setup → Filters · New information",
+        "F-1: no label → Setup",
+    ]
+    user.choose(user.pane.user_filter, "lead")
+    assert column_of(user.pane.table, 3) == ["Label"]
+    user.pane.last_day.setText("2001-01-01")
+    user.settle()
+    assert column_of(user.pane.table, 0) == []
+    user.menu("Undo")
+    assert user.dialog is None and confirmed(user.state) == {"F-1": "Setup"}
+
+    user.menu("Lock")
+    sign_in_as(user, "auditor")
+    user.menu("Redo")
+    assert "you need the role of investigator or reviewer" in user.message()
+
+
+def test_a_reviewer_labels_blind_and_then_accepts_or_returns(user, site):
+    become(staff(site), "investigator")
+    for key in ("F-1", "F-2", "F-3"):
+        label(site, key, "Filters")
+    user.open(site)
+    sign_in_as(user, "reviewer")
+    pane = user.go("Review")
+    pane.reveal("Double labelling")
+    user.settle()
+    assert "Filters" not in pane.reader.toPlainText() + "".join(column_of(pane.list, 0))
+    user.press("1", "3")
+    assert "investigator and reviewer agree on 1 of 2 reports" in user.words()
+    pane.reveal("Second review")
+    user.press(Qt.Key.Key_Return, "2", "r")
+    user.type("Ask the lab")
+    user.click("OK")
+    assert [*user.state.acceptances] == [*user.state.labels] == ["F-1"]
+    assert "“Sampling”" in user.state.deferrals["F-2"].note
+    assert user.state.deferrals["F-3"].note.endswith("Ask the lab")
+
+
+def test_a_signed_release_labels_new_imports_while_the_draft_moves_on(user, site, picks, tmp_path):
+    user.open(staff(site))
+    sign_in_as(user, "reviewer")
+    user.go("Releases")
+    user.click("Set them")
+    for box, value in zip(user.dialog.findChildren(QSpinBox), (2, 5, 100), strict=True):
+        box.setValue(value)
+    user.click("Set the criteria")
+    user.click("Open the blind check")
+    user.click("Draw a sample")
+    user.click("Draw the sample")
+    for key in [*user.state.blind_sample]:
+        user.press(str(sorted({*TRUTH.values()}).index(TRUTH[key]) + 1))
+    user.go("Releases")
+    user.click("Release")
+    fill_in(user, PASSWORD)
+    user.click("Sign and release")
+    signed = "Approval: signed electronically by Site Reviewer (reviewer)"
+    assert signed in user.words()
+    picks.append([tmp_path / "release.pdf"])
+    user.click("Export PDF")
+    assert signed in pdf_pages(tmp_path / "release.pdf")[0]
+
+    edit = edit_of(EditKind.ASSIGN, "gasket", class_id=class_id(site, "Filters"))
+    do(user, lambda project: teach(project, [edit]))
+    do(user, lambda project: import_file(project, write_reports(tmp_path, {"A-1": "Torn gasket"})))
+    moves = user.pane.next.moves
+    at = column_of(moves, 0).index("A-1")
+    assert (column_of(moves, 2)[at], column_of(moves, 3)[at]) == ("Setup", "Filters")
+    turn_to(user, "Drift")
+    assert "1 report since Release 1" in user.words()
+    picks.append([tmp_path / "out.csv"])
+    user.menu("Export")
+    assert read_csv(tmp_path / "out.csv")[-1]["label"] == "Setup"
+    user.go("Reports")
+    assert "Suggested by Release 1" in user.words()
+    assert user.state.answers["A-1"].release == "Release 1"
+
+
+def test_a_release_that_cannot_be_applied_says_so_and_the_draft_never_stands_in(
+    user, site, monkeypatch
+):
+    release(site)
+    monkeypatch.setattr(tokens, "VERSION", tokens.VERSION + 1)
+    user.open(site)
+    assert "Release 1 is not being applied" in user.words()
+    assert user.session.official.draft is None and user.session.working.draft
+    user.go("Releases")
+    assert "The draft can become Release 2" in user.words()
+
+
+def test_a_recurrence_check_is_signed_where_it_is_read(user, project, tmp_path):
+    user.open(staff(fill_dated(project, tmp_path)))
+    sign_in_as(user, "investigator")
+    user.go("Recurrence").reveal("F-2025-4")
+    user.settle()
+    user.click("Save this search")
+    user.click("Save")
+    turn_to(user, "Saved searches")
+    user.click("Sign")
+    fill_in(user, PASSWORD)
+    user.click("Sign")
+    assert "Authorship: signed electronically by Site Investigator" in user.words()
+
+
+def test_the_trail_warns_of_a_clock_that_went_back_and_names_what_was_changed(user, site):
+    site.actor = Actor("tester", lambda: datetime(2001, 1, 1, tzinfo=UTC))
+    label(site, "F-1", "Filters")
+    user.open(site)
+    user.go("Audit trail")
+    assert "The clock went backwards at entry 4" in user.words()
+    tamper(site.path, "UPDATE reports SET text = 'fine' WHERE key = 'S-2'")
+    user.click("Check the trail")
+    assert "“report S-2”" in user.words()
+    user.menu("Back up now")
+    assert "No backup was made" in user.words()
+
+
+def test_a_damaged_project_is_offered_its_automatic_backup(at_site, picks, tmp_path):
+    user, path = at_site, at_site.session.path
+    do(user, lambda project: label(project, "F-1", "Filters"))
+    timer = user.window.workspace.safekeeping.timer
+    assert timer.isActive()
+    timer.timeout.emit()
+    user.settle()
+    assert len(backups_of(path)) == 1
+    user.menu("Close project")
+    path.write_bytes(damaged := path.read_bytes()[:9000])
+    user.window.open_project(path)
+    user.settle()
+    assert "is damaged" in user.words()
+    user.click("Restore as a new project")
+    assert confirmed(user.state) == {"F-1": "Filters"} and path.read_bytes() == damaged
+    picks.append([tmp_path / "package.zip"])
+    user.menu("Package for an auditor")
+    assert "auditor's package" in user.state.trail.entries[-1].summary
