@@ -14,8 +14,8 @@ from dcri_desktop.domain.releases import Release, release_in_force
 from dcri_desktop.domain.state import ProjectState, Revision
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.learn.lesson import BARRED
 from dcri_desktop.learn.model import Fit, Model, best_of, margins
+from dcri_desktop.learn.rules import BARRED
 from dcri_desktop.services.class_scope import allowed_classes
 from dcri_desktop.services.drafts import Draft
 from dcri_desktop.services.glossaries import teaching_of, without_terms

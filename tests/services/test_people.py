@@ -55,9 +55,11 @@ def test_wrong_passwords_lock_an_account_for_a_while_even_across_a_restart(staff
     now = datetime.now(UTC)
     actor = Actor("tester", lambda: now)
     for _ in range(MOST_FAILURES):
-        with closing(Project.open(staffed.path, actor)) as project:
-            with pytest.raises(UserError, match="is wrong"):
-                sign_in(project, "reviewer", "a guess")
+        with (
+            closing(Project.open(staffed.path, actor)) as project,
+            pytest.raises(UserError, match="is wrong"),
+        ):
+            sign_in(project, "reviewer", "a guess")
     with closing(Project.open(staffed.path, actor)) as project:
         assert "locked the account" in project.state.trail.entries[-1].summary
         with pytest.raises(UserError, match="locked for 15 minutes"):
@@ -106,8 +108,6 @@ def test_a_second_person_accepts_or_returns_and_the_first_cannot(site):
 
 
 def test_double_labelling_gives_cohens_kappa(staffed):
-    from sklearn.metrics import cohen_kappa_score
-
     reports = ["F-1", "F-2", "S-1", "S-2", "U-1"]
     first = ["Filters", "Filters", "Sampling", "Sampling", "Setup"]
     second = ["Filters", "Setup", "Sampling", "Sampling", "Setup"]
@@ -116,7 +116,8 @@ def test_double_labelling_gives_cohens_kappa(staffed):
     become(staffed, "investigator")
     for key, name in zip(reports, second, strict=True):
         second_review.label_again(staffed, key, [class_id(staffed, name)])
-    kappa = pytest.approx(cohen_kappa_score(first, second))
+    by_chance = (2 * 1 + 2 * 2 + 1 * 2) / 25
+    kappa = pytest.approx((4 / 5 - by_chance) / (1 - by_chance))
     assert second_review.agreements(staffed.state) == [(("investigator", "lead"), 4, 5, kappa)]
     assert [*confirmed(staffed.state).values()] == first
 
@@ -165,5 +166,6 @@ def test_a_role_given_behind_the_trails_back_is_of_no_use(staffed):
     staffed.close()
     tamper(staffed.path, """UPDATE accounts SET roles = '["Reviewer"]' WHERE id = 'auditor'""")
     with closing(Project.open(staffed.path, Actor("tester"))) as project:
+        become(project, "auditor")
         with pytest.raises(UserError, match=r"does not match its audit trail.*Site Auditor"):
-            label(become(project, "auditor"), "F-1", "Filters")
+            label(project, "F-1", "Filters")

@@ -31,6 +31,7 @@ NEED_A_REASON = {
     *("remove reference", "set identity", "rename class", "remove class", "merge classes"),
     *("split class", "retire class", "group class", "label", "forget", "set criteria"),
     *("change settings", "set roles", "deactivate", "unlock", "reset password"),
+    *("teach", "share document"),  # these two replace an earlier edit, and sections in use
 }
 
 

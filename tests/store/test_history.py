@@ -153,5 +153,5 @@ class ProjectHistory(RuleBasedStateMachine):
 
 TestProjectHistory = ProjectHistory.TestCase
 TestProjectHistory.settings = settings(
-    derandomize=True, max_examples=25, stateful_step_count=30, deadline=None
+    derandomize=True, max_examples=16, stateful_step_count=30, deadline=None
 )

@@ -30,12 +30,22 @@ def test_kills_at_random_moments_lose_nothing_that_was_acknowledged():
 
 
 def test_backups_thin_out_with_age(project):
-    hours_ago = [24 * 62, 24 * 61, 24 * 31, 49, 48, 25, 24, *range(7, -1, -1)]
+    hours_ago = [
+        24 * 62,
+        24 * 61,
+        24 * 31,
+        *range(24 * 8, 48, -24),
+        49,
+        48,
+        25,
+        24,
+        *range(7, -1, -1),
+    ]
     for hours in hours_ago:
         add_class(project, f"Class {hours}")
         back_up(project.path, NOW - timedelta(hours=hours))
     kept = [(NOW - backup.at) // timedelta(hours=1) for backup in backups_of(project.path)]
-    assert kept == [0, 1, 2, 3, 4, 24, 48, 24 * 31, 24 * 61]
+    assert kept == [0, 1, 2, 3, 4, *range(24, 24 * 7, 24), 24 * 31, 24 * 61]
     assert len([*backup_folder(project.path).iterdir()]) == len(kept)
 
 

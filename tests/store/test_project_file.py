@@ -151,7 +151,8 @@ def test_the_database_itself_refuses_to_rewrite_history(site):
         ("DELETE FROM audit WHERE id = 5", "records of entry 5, which the trail lacks"),
         ("UPDATE reports SET text = 'fine' WHERE key = 'F-1'", "“report F-1”"),
         (
-            "UPDATE audit SET id = -id WHERE id IN (2, 3); UPDATE audit SET id = 5 + id WHERE id < 0",
+            "UPDATE audit SET id = -id WHERE id IN (2, 3);"
+            "UPDATE audit SET id = 5 + id WHERE id < 0",
             "Entry 2 has been edited or moved",
         ),
         ("UPDATE labels SET seq = 0 WHERE entry = 5", "label of F-1 of entry 4 has been moved"),

@@ -1,4 +1,5 @@
 from datetime import UTC, datetime
+from unittest.mock import Mock
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -35,7 +36,7 @@ def test_someone_alone_meets_no_sign_in_and_no_reason(at_site):
     assert not at_site.window.lock_screen.idle.isActive()
 
 
-def test_turning_on_sign_in_adding_a_person_and_their_first_sign_in(at_site):
+def test_turning_on_sign_in_adding_a_person_and_their_first_sign_in(at_site, monkeypatch):
     user = at_site
     user.menu("Turn on sign-in")
     assert "anyone who can read the project file can read its reports" in user.words()
@@ -58,9 +59,10 @@ def test_turning_on_sign_in_adding_a_person_and_their_first_sign_in(at_site):
     user.choose(user.dialog.idle, "5 minutes")
     idle = user.window.lock_screen.idle
     assert idle.isActive() and idle.interval() == 5 * 60_000
-    run_before = idle.timerId()
-    QTest.keyClick(user.window.windowHandle(), Qt.Key.Key_Shift)
-    assert idle.timerId() != run_before  # a key starts the wait again
+    with monkeypatch.context() as patch:
+        patch.setattr(idle, "start", start := Mock())
+        QTest.keyClick(user.window.windowHandle(), Qt.Key.Key_Shift)
+    start.assert_called()
     idle.timeout.emit()
     user.settle()
     assert user.dialog is None and not user.window.workspace.isVisible()
