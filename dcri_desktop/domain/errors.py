@@ -29,5 +29,9 @@ class Damaged(UserError):
     """A project file that cannot be trusted. The way on is a backup."""
 
 
+class NoProject(UserError):
+    """The file is missing, or is nothing that could be a project."""
+
+
 class Cancelled(Exception):
     """The user stopped the work. Whatever it had begun is rolled back."""

@@ -78,7 +78,7 @@ class Answer(NamedTuple):
     key: str
     class_ids: tuple[str, ...]
     release: str  # its name
-    fingerprint: str  # of what it read
+    fingerprint: str  # of the text, and of the classes that the report may have
     entry: int
 
 

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from dcri_desktop.domain.errors import Damaged
+from dcri_desktop.domain.errors import Damaged, UserError
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.services.project import SUFFIX, Actor, Project
 from dcri_desktop.store.copies import building
 from dcri_desktop.store.errors import explained
+from dcri_desktop.store.lock import Locked, WriterLock
 from dcri_desktop.store.project_file import ProjectFile
 
 BACKUP_SUFFIX = ".dcri-backup"  # not a project's, so that nobody works on in a backup
@@ -32,6 +33,10 @@ def backup_folder(project: Path) -> Path:
     return project.with_name(f"{project.stem} backups")
 
 
+def project_behind(backup: Path) -> Path:
+    return backup.parent.with_name(f"{backup.parent.name.removesuffix(' backups')}{SUFFIX}")
+
+
 def backups_of(project: Path) -> list[Backup]:
     """The newest first."""
     found = []
@@ -47,13 +52,16 @@ def backups_of(project: Path) -> list[Backup]:
 def back_up(project: Path, now: datetime, progress: Progress = unwatched) -> Backup:
     """A copy that fails its check is dropped, and then no older backup makes way for it."""
     folder, at = backup_folder(project), now.astimezone(UTC).replace(microsecond=0)
-    with explained(folder):
-        latest = folder / "latest"
-        with closing(ProjectFile(project, holder=None)) as file:
-            folder.mkdir(exist_ok=True)
-            with building(latest) as copy:
-                file.copy_to(copy, progress)
-                entry, origin = _checked(copy, project.name, progress)
+    with explained(folder), ExitStack() as held:
+        latest, file = folder / "latest", held.enter_context(closing(ProjectFile(project, None)))
+        folder.mkdir(exist_ok=True)
+        try:
+            held.callback(WriterLock(latest, "another backup").release)
+        except Locked as error:
+            raise UserError(f"“{folder.name}” cannot be used just now: {error}.") from error
+        with building(latest) as copy:
+            file.copy_to(copy, progress)
+            entry, origin = _checked(copy, project.name, progress)
         name = f"{at:%Y%m%dT%H%M%SZ} entry {entry} of {origin}{BACKUP_SUFFIX}"
         made = Backup(at, entry, origin, latest.replace(folder / name))
         # One with later entries is all that is left of them, if an older file was put back.

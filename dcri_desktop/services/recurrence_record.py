@@ -65,10 +65,11 @@ def compile_search(answer: Answer, marks: Marks, conclusion: str) -> Contents:
     grid = Grid(header, (2, 2.2, 5, 2.8, 3.3, 2.9), lines, lists_reports=True)
     outcome = outcome_in_words(judgements)
     asked = f"Report {question.key}" if question.key else "A typed or pasted text"
+    model = [f"Unconfirmed classes are from {results.draft.title}."] if results.draft else []
     sections = [
         Section("Outcome", [f"{outcome.capitalize()}.", *filter(None, [conclusion]), CAVEAT]),
         Section("What was searched for", [f"{asked}:", question.text]),
-        Section("How", [scope_in_words(answer), _filters(answer), _cut(answer)]),
+        Section("How", [scope_in_words(answer), _filters(answer), _cut(answer), *model]),
         *([Section("Similar reports", grid=grid)] if rows else []),
     ]
     more = {"Likeness": [likeness[row] for row in rows], "Judgement": judgements}

@@ -121,7 +121,7 @@ def applied(
     counts = count_terms(texts, released.glossary, progress)
     meanings = _meanings(released, texts, counts, vectors, progress)
     scores = model.scores(counts, meanings)
-    classes = [ReportClass(class_id, "", 0, "", *limit) for class_id, *limit in released.classes]  # type: ignore[arg-type]
+    classes = [ReportClass(c, "", 0, "", column, values) for c, column, values in released.classes]
     if (allowed := allowed_classes(state, classes)) is not None:
         scores = np.where(allowed, scores, BARRED)
     has_terms = np.diff(counts.in_terms(model.terms).indptr) > 0
@@ -173,7 +173,9 @@ def _meanings(
 
 def new_answers(results: Results) -> list[Answer]:
     """A released model's answers that are not on record yet."""
-    state, name = results.state, results.draft.release if results.draft else ""
+    state, draft = results.state, results.draft
+    if draft is None:
+        return []
     chosen: list[list[str]] = [[] for _ in state.reports]
     for row, place in np.argwhere(results.suggested_members).tolist():
         chosen[row].append(results.class_ids[place])
@@ -181,11 +183,13 @@ def new_answers(results: Results) -> list[Answer]:
         Answer(
             report.key,
             tuple(sorted(class_ids)),
-            name,
-            hashlib.sha256(ascii((report.text, *report.fields.items())).encode()).hexdigest()[:16],
+            draft.release,
+            hashlib.sha256(allowed.tobytes() + report.text.encode()).hexdigest()[:16],
             state.trail.next_id,
         )
-        for report, class_ids in zip(state.reports, chosen, strict=True)
+        for report, class_ids, allowed in zip(
+            state.reports, chosen, draft.fit.scores > BARRED, strict=True
+        )
     )
     return [new for new in answers if state.answers.get(new.key, ())[:4] != new[:4]]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dcri_desktop.domain.errors import Damaged, UserError
+from dcri_desktop.domain.errors import Damaged, NoProject, UserError
 
 NOT_A_PROJECT = "is not a DCRI Desktop project. Choose a .dcri file, or start a new project."
 DAMAGED = "is damaged, and has been left as it is. Restore it from a backup."
@@ -37,7 +37,8 @@ def explained(path: Path) -> Iterator[None]:
         if primary_code(error) not in _CAUSES:
             raise
         cause = _CAUSES[primary_code(error)]
-        raise (Damaged if cause is DAMAGED else UserError)(f"“{path.name}” {cause}") from error
+        kind = {DAMAGED: Damaged, NOT_A_PROJECT: NoProject}.get(cause, UserError)
+        raise kind(f"“{path.name}” {cause}") from error
     except OSError as error:
         raise UserError(f"“{path.name}” could not be used: {error.strerror}.") from error
 

@@ -9,7 +9,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from dcri_desktop.domain.errors import Damaged, UserError
+from dcri_desktop.domain.errors import Damaged, NoProject, UserError
 from dcri_desktop.store.connection import connect
 from dcri_desktop.store.copies import building
 from dcri_desktop.store.errors import DAMAGED, NOT_A_PROJECT
@@ -118,10 +118,10 @@ STEPS = [
 def format_version(path: Path) -> int:
     """The version of a project that this program can open. Anything else is refused."""
     if not path.is_file():
-        raise UserError(f"There is no project at “{path}”. It may have been moved or renamed.")
+        raise NoProject(f"There is no project at “{path}”. It may have been moved or renamed.")
     with closing(connect(path)) as connection:
         if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            raise UserError(f"“{path.name}” {NOT_A_PROJECT}")
+            raise NoProject(f"“{path.name}” {NOT_A_PROJECT}")
         version: int = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > len(STEPS):
         raise UserError(

@@ -18,9 +18,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dcri_desktop.domain.errors import Damaged
+from dcri_desktop.domain.errors import Damaged, NoProject
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.settings import Settings
+from dcri_desktop.services import backups
 from dcri_desktop.services.project import SUFFIX, Actor, Outcome, Project
 from dcri_desktop.ui.dialogs.files import FilePicker, dropped_paths
 from dcri_desktop.ui.dialogs.messages import tell
@@ -90,7 +91,10 @@ class MainWindow(QMainWindow):
             self.open_project(path)
 
     def open_project(self, path: Path) -> None:
-        self._open(lambda progress: Project.open(path, self._actor, progress), path)
+        if path.suffix == backups.BACKUP_SUFFIX:
+            self.offer_backups(backups.project_behind(path.absolute()))
+        else:
+            self._open(lambda progress: Project.open(path, self._actor, progress), path)
 
     def open_example(self) -> None:
         from dcri_desktop.services.example import EXAMPLE_NAME, example_in
@@ -99,13 +103,14 @@ class MainWindow(QMainWindow):
         self._open(lambda _: Project.open(example_in(folder, actor), actor), folder / EXAMPLE_NAME)
 
     def offer_backups(self, project: Path, damage: str = "") -> None:
-        from dcri_desktop.services.backups import restore
         from dcri_desktop.ui.dialogs.backups import BackupsDialog
 
         def open_restored(backup: Path) -> None:
             actor = self.workspace.session.project.actor if self.workspace else self._actor
             self._open(
-                lambda watch: Project.open(restore(backup, project, actor, watch), self._actor)
+                lambda watch: Project.open(
+                    backups.restore(backup, project, actor, watch), self._actor
+                )
             )
 
         BackupsDialog(self, self.tasks, project, open_restored, damage)
@@ -127,8 +132,14 @@ class MainWindow(QMainWindow):
 
         def failed(error: Exception) -> None:
             self._abandon_opening()
-            if path and isinstance(error, Damaged):
-                self.offer_backups(path, str(error))
+            if path and isinstance(error, Damaged | NoProject):
+                self.tasks.start(
+                    Lane.BACKUP,
+                    lambda _: backups.backups_of(path),
+                    lambda found: (
+                        self.offer_backups(path, str(error)) if found else self._tell(str(error))
+                    ),
+                )
             else:
                 self._tell(str(error))
 

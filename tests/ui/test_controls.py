@@ -1,6 +1,7 @@
 from datetime import UTC, datetime
 from unittest.mock import Mock
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSpinBox
@@ -61,7 +62,7 @@ def test_turning_on_sign_in_adding_a_person_and_their_first_sign_in(at_site, mon
     assert idle.isActive() and idle.interval() == 5 * 60_000
     with monkeypatch.context() as patch:
         patch.setattr(idle, "start", start := Mock())
-        QTest.keyClick(user.window.windowHandle(), Qt.Key.Key_Shift)
+        QTest.keyClick(user.dialog.windowHandle(), Qt.Key.Key_Shift)
     start.assert_called()
     idle.timeout.emit()
     user.settle()
@@ -205,7 +206,10 @@ def test_the_trail_warns_of_a_clock_that_went_back_and_names_what_was_changed(us
     assert "No backup was made" in user.words()
 
 
-def test_a_damaged_project_is_offered_its_automatic_backup(at_site, picks, tmp_path):
+@pytest.mark.parametrize(("length", "message"), [(9000, "is damaged"), (0, "is not a DCRI")])
+def test_a_damaged_project_is_offered_its_automatic_backup(
+    at_site, picks, tmp_path, length, message
+):
     user, path = at_site, at_site.session.path
     do(user, lambda project: label(project, "F-1", "Filters"))
     timer = user.window.workspace.safekeeping.timer
@@ -214,12 +218,16 @@ def test_a_damaged_project_is_offered_its_automatic_backup(at_site, picks, tmp_p
     user.settle()
     assert len(backups_of(path)) == 1
     user.menu("Close project")
-    path.write_bytes(damaged := path.read_bytes()[:9000])
+    path.write_bytes(damaged := path.read_bytes()[:length])
     user.window.open_project(path)
     user.settle()
-    assert "is damaged" in user.words()
+    assert message in user.words()
     user.click("Restore as a new project")
     assert confirmed(user.state) == {"F-1": "Filters"} and path.read_bytes() == damaged
+    user.window.open_project(backups_of(path)[0].path)  # nobody works on in a backup
+    user.settle()
+    assert "Restore from a backup" in user.words()
+    user.click("Cancel")
     picks.append([tmp_path / "package.zip"])
     user.menu("Package for an auditor")
     assert "auditor's package" in user.state.trail.entries[-1].summary
