@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dcri_desktop.domain.errors import UserError
@@ -30,20 +30,17 @@ def acceptance_of(state: ProjectState, key: str) -> Opinion | None:
     return opinion if opinion and label and opinion.about == label.given_in else None
 
 
-def awaits_review(state: ProjectState, key: str, user: str) -> bool:
-    label = state.labels.get(key)
-    return bool(
-        label and author_of(state, label.given_in) != user and not acceptance_of(state, key)
-    )
+def awaiting_review(state: ProjectState, user: str) -> list[str]:
+    """The reports with another person's label that nobody has accepted."""
+    labels = state.labels.values()
+    own = {entry for entry in {x.given_in for x in labels} if author_of(state, entry) == user}
+    accepted = {key for key in state.acceptances if acceptance_of(state, key)}
+    return [key for key, _, _, entry in labels if entry not in own and key not in accepted]
 
 
-def awaits_double(state: ProjectState, key: str, user: str) -> bool:
-    return key not in state.double_labels and awaits_review(state, key, user)
-
-
-def shuffled_labels(state: ProjectState) -> list[str]:
+def shuffled(keys: Iterable[str]) -> list[str]:
     """In an order that nobody chose, so that the first of them are a fair sample."""
-    return sorted(state.labels, key=lambda key: hashlib.sha256(key.encode()).digest())
+    return sorted(keys, key=lambda key: hashlib.sha256(key.encode()).digest())
 
 
 def accept_label(project: Project, key: str) -> Outcome:
@@ -84,7 +81,7 @@ def _label_to_judge(project: Project, key: str, action: Action) -> Label:
     project.require(action)
     if project.account is None:
         raise UserError("A second person needs an account. Turn on sign-in first.")
-    if not awaits_review(project.state, key, project.account.id):
+    if key not in awaiting_review(project.state, project.account.id):
         raise UserError(f"{key} has no label of another person's that is waiting for review.")
     return project.state.labels[key]
 

@@ -136,8 +136,7 @@ def test_a_kept_draft_that_the_trail_does_not_know_is_ignored(site):
 
 
 def test_drift_is_quiet_for_more_of_the_same_and_names_what_is_new(project, tmp_path):
-    truth = example(project)
-    release(project, 60, truth)
+    release(project, 60, example(project))
     state = project.state
 
     def after_importing(reports):

@@ -16,26 +16,28 @@ from dcri_desktop.ui.tables.cells import Cell
 
 
 class _OthersLabels(ReportQueue):
-    @property
-    def user(self) -> str:
-        return self.desk.session.project.actor.user
+    _known: tuple[object, str, dict[str, None]] = (None, "", {})
 
-    def _key(self, row: int) -> str:
-        return self.results.state.reports[row].key
+    @property
+    def waiting(self) -> dict[str, None]:
+        """Worked out once for each state, since every answer in any queue asks several times."""
+        state, user = self.results.state, self.desk.session.project.actor.user
+        if self._known[0] is not state or self._known[1] != user:
+            self._known = state, user, dict.fromkeys(second_review.awaiting_review(state, user))
+        return self._known[2]
+
+    def has(self, row: int) -> bool:
+        return self.results.state.reports[row].key in self.waiting
 
 
 class SecondReview(_OthersLabels):
     name = "Second review"
 
     def items(self) -> Iterable[str]:
-        return self.results.state.labels
-
-    def has(self, row: int) -> bool:
-        return second_review.awaits_review(self.results.state, self._key(row), self.user)
+        return self.waiting
 
     def tally(self) -> str:
-        state, user = self.results.state, self.user
-        return f"{sum(second_review.awaits_review(state, key, user) for key in state.labels):,}"
+        return f"{len(self.waiting):,}"
 
     def show(self, item: str) -> Offer:
         results, row, page = self.results, self.row(item), self.desk.reader
@@ -87,10 +89,11 @@ class DoubleLabelling(_OthersLabels):
     name = "Double labelling"
 
     def items(self) -> Iterable[str]:
-        return second_review.shuffled_labels(self.results.state)
+        return second_review.shuffled(self.waiting)
 
     def has(self, row: int) -> bool:
-        return second_review.awaits_double(self.results.state, self._key(row), self.user)
+        state = self.results.state
+        return super().has(row) and state.reports[row].key not in state.double_labels
 
     def cell(self, item: str) -> Cell:
         return Cell(self.results.state.reports[self.row(item)].title, lead=item)
