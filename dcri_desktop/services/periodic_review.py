@@ -40,7 +40,9 @@ def compile_review(results: Results, title: str, span: Span, *, per_batch: bool)
         _charts(trends, span),
         _accuracy(results),
         _method(trends, f"{results.draft.title} (method: {method})"),
-        _references(results),
+        Section("References", [f"As listed in the record of {results.draft.release}."])
+        if is_released  # the project's own may have been revised since
+        else _references(results),
         _report_list(results, rows),
     ]
     outcome = f"{counted(len(rows), 'report')}, {counted(signal_count(findings), 'signal')}"

@@ -1,7 +1,7 @@
 """From a draft to a release: acceptance criteria, the test, what would change, and the record."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from dcri_desktop.domain.trail import Action, moment_name
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.accuracy import Share, score
 from dcri_desktop.services.drafts import Draft
+from dcri_desktop.services.exporting import EXAMPLE_CAVEAT
 from dcri_desktop.services.frozen import Contents, Printer, frozen_revision, report_sheet
 from dcri_desktop.services.packing import packed
 from dcri_desktop.services.project import Outcome, Project
@@ -193,7 +194,12 @@ def _contents(chosen: Candidate, results: Results) -> Contents:
     references = [
         [state.class_names[r.class_id], r.name, r.version, r.sha256[:16]] for r in state.references
     ]
-    settings = [f"{k.replace('_', ' ')}: {v}" for k, v in asdict(state.settings).items()]
+    settings = [
+        f"Language: {state.settings.language.capitalize()}. "
+        f"{'Several classes' if state.settings.several_labels else 'One class'} for each report. "
+        f"Undecided below a confidence of {state.settings.undecided_below:g}."
+    ]
+    test += [EXAMPLE_CAVEAT] if state.settings.is_example else []
     sections = [
         Section("Test", test, Grid(("Criterion", "Needed", "Found", ""), (6, 2.5, 3, 1), verdicts)),
         Section("Model", model),
@@ -201,7 +207,7 @@ def _contents(chosen: Candidate, results: Results) -> Contents:
             "References",
             grid=Grid(("Class", "Document", "Version", "SHA-256"), (3, 6, 1.5, 3), references),
         ),
-        Section("Settings", ["; ".join(settings)]),
+        Section("Settings", settings),
         Section("Term edits", [describe(state, edit) for edit in state.term_edits] or ["None."]),
     ]
     suggested = [

@@ -37,7 +37,7 @@ def form_of(fields: Sequence[QWidget]) -> QFormLayout:
     form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for field in fields:
         caption = label(field.accessibleName())
-        caption.setContentsMargins(0, 6, 0, 0)  # level with the text in its field
+        caption.setContentsMargins(0, 4, 0, 0)  # level with the text in its field
         form.addRow(caption, field)
     return form
 
