@@ -11,6 +11,9 @@ import time
 from statistics import median
 from unittest.mock import patch
 
+import dcri_desktop  # noqa: F401  (before numpy, as in the program)
+
+# isort: split
 import window
 from corpora import DATA, load, print_row
 

@@ -47,7 +47,7 @@ def timed(
         if until() if until else not window.tasks.pending:
             loop.quit()
 
-    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(beat)
     timer.start()
     loop.exec()

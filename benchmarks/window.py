@@ -8,6 +8,7 @@ import csv
 import random
 import resource
 import tempfile
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import closing
@@ -171,12 +172,14 @@ def one_answer(window: MainWindow) -> tuple[float, float]:
     pane, session = window.workspace.pane, window.workspace.session
     key = pane.queue.worklist.current
 
-    def press() -> None:
-        QTest.keyClick(pane.list, "1")
-        pane.repaint()
-
-    stored = timed(window, press, lambda: key in session.state.labels).seconds
-    refreshed = stored + timed(window, lambda: None, lambda: session.current_draft).seconds
+    started = time.perf_counter()
+    QTest.keyClick(pane.list, "1")
+    pane.repaint()
+    while key not in session.project.state.labels:  # true once the file has committed it
+        time.sleep(0.001)
+    stored = time.perf_counter() - started
+    timed(window, lambda: None, lambda: key in session.state.labels and not session.is_fitting)
+    refreshed = time.perf_counter() - started
     timed(window, lambda: None)
     return stored, refreshed
 

@@ -1,13 +1,13 @@
 """What every method returns, so that every pane works with each."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
 from dcri_desktop.text.arrays import Floats, Ints, Sparse
-from dcri_desktop.text.counts import TermCounts
+from dcri_desktop.text.counts import TermCounts, Terms
 from dcri_desktop.text.weighting import unit_tfidf
 
 UNLABELLED = -1
@@ -39,8 +39,14 @@ class Model:
     meaning: Floats = field(default_factory=_nothing)  # (vector width, classes), if it uses vectors
     usual_meaning_scores: Floats = field(default_factory=_nothing)  # (classes,) counted in `bias`
 
+    @cached_property
+    def place_of(self) -> dict[str, int]:
+        return {term: place for place, term in enumerate(self.terms)}
+
     def features(self, counts: TermCounts) -> Sparse:
-        return weighted(counts_for(self.reading, counts, self.terms), self.emphasis, self.reading)
+        return weighted(
+            counts_for(self.reading, counts, self.place_of), self.emphasis, self.reading
+        )
 
     def scores(self, counts: TermCounts, vectors: Floats | None = None) -> Floats:
         """(texts, classes); the highest wins."""
@@ -64,7 +70,7 @@ class Model:
         return features.indices, scores
 
 
-def counts_for(reading: str, counts: TermCounts, terms: Sequence[str]) -> Sparse:
+def counts_for(reading: str, counts: TermCounts, terms: Terms) -> Sparse:
     return (
         counts.opening_first(terms) if reading == Reading.OPENING_FIRST else counts.in_terms(terms)
     )

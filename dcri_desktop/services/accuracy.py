@@ -122,7 +122,7 @@ def scope(results: Results) -> list[str]:
             sentences.append(
                 "These figures hold for other reports only if the test labels were drawn at random."
             )
-        if left_out := len(state.test_labels) - len(tested.rows):
+        if left_out := len(state.test_labels.keys() & state.labels.keys()):
             sentences.append(
                 f"Not counted: {counted(left_out, 'report')} that a person has since labelled. "
                 "Review takes the hardest first, so this figure is for the remaining "

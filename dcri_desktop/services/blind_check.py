@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 
+from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.records import Drawn, Label, Origin
 from dcri_desktop.domain.state import ProjectState, Revision
@@ -26,6 +27,12 @@ def _unseen(state: ProjectState) -> list[str]:
 def draw_sample(project: Project, size: int, seed: int | None = None) -> Outcome:
     """Adds to the sample, from the reports that nobody has confirmed. The trail has the seed."""
     state = project.state
+    first = next(iter(state.blind_sample.values()), None)
+    if first and state.trail.stamp(Change.REPORTS) > first.entry:
+        raise UserError(
+            "Reports have been imported since the sample was drawn, so more would not come from "
+            "the same ones. End the check, and draw a fresh sample."
+        )
     if not 1 <= size <= most_to_draw(state):
         raise UserError(f"At most {counted(most_to_draw(state), 'more report')} can be drawn.")
     seed = random.SystemRandom().randrange(10**9) if seed is None else seed

@@ -82,7 +82,7 @@ class Classifier(LessonMaker):
                 "references that use the reports' words."
             )
         ask = least_certain_first if method in ("paper", "svm") else most_helpful_first
-        columns = [lesson.reports.column_of[term] for term in fit.model.terms]
+        columns = list(map(lesson.reports.column_of.__getitem__, fit.model.place_of))
         return Draft(
             fit=fit,
             method=method,

@@ -4,9 +4,29 @@ from collections.abc import Mapping
 
 from dcri_desktop.domain.records import Label, Origin
 from dcri_desktop.domain.state import ProjectState
+from dcri_desktop.domain.wording import counted, listed
 
 Wanted = Mapping[str, tuple[str, ...] | None]
 """For each report's key: its class ids, none for "None of these", or None for no label."""
+
+
+def without_overruling(current: Mapping[str, Label], imported: Wanted) -> tuple[Wanted, list[str]]:
+    """A file may replace imported labels, but not those given here. Says where it tried."""
+    given_here = {
+        key: current[key]
+        for key in imported
+        if key in current and current[key].origin != Origin.IMPORT
+    }
+    disputed = [
+        key
+        for key, label in given_here.items()
+        if {*(label.class_ids or ())} != {*(imported[key] or ())}
+    ]
+    remark = (
+        f"Kept {counted(len(disputed), 'label')} given here, where the file differs: "
+        f"{listed(disputed)}."
+    )
+    return {k: v for k, v in imported.items() if k not in given_here}, [remark] * bool(disputed)
 
 
 def differences(

@@ -11,7 +11,7 @@ from dcri_desktop.domain.state import ProjectState, Revision
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted, listed
 from dcri_desktop.services.classes import ClassDirectory, class_of, name_key
-from dcri_desktop.services.label_changes import differences
+from dcri_desktop.services.label_changes import differences, without_overruling
 from dcri_desktop.services.project import Outcome, Project
 
 
@@ -21,6 +21,8 @@ def set_labels(
     """Confirms classes for the reports. None takes their labels back; no class is an answer too."""
     state = project.state
     _require_reports(state, keys)
+    if waiting := [k for k in keys if k in state.blind_sample and k not in state.peoples_labels]:
+        raise UserError(f"{listed(waiting)} is waiting in the blind check. Answer it in Review.")
     chosen = None if class_ids is None else tuple(class_of(state, c).id for c in class_ids)
     if chosen and len(chosen) > 1 and not state.settings.several_labels:
         raise UserError("This project has one class for each report. Its settings can allow more.")
@@ -69,12 +71,14 @@ def import_labels(project: Project, batch: LabelBatch, *, for_testing: bool) -> 
             f"None of the ids in “{batch.source.name}”, such as {listed(strangers, 2)}, is a "
             "report's id. Check the id column, and import the reports first."
         )
-    wanted = classes_named(state, known, directory, batch.source.name)
     current = state.test_labels if for_testing else state.labels
+    wanted, remarks = without_overruling(
+        current, classes_named(state, known, directory, batch.source.name)
+    )
     labels, details = differences(directory.applied_to(state), current, wanted, Origin.IMPORT)
-    problems: tuple[str, ...] = ()
     if strangers:
-        problems = (f"Left out {counted(len(strangers), 'unknown id')}: {listed(strangers)}.",)
+        remarks.append(f"Left out {counted(len(strangers), 'unknown id')}: {listed(strangers)}.")
+    problems = tuple(remarks)
     if not labels:
         return Outcome(Change.NONE, f"“{batch.source.name}” changes no label", problems)
 

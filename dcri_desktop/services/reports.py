@@ -12,7 +12,7 @@ from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted, listed
 from dcri_desktop.services.classes import ClassDirectory
 from dcri_desktop.services.import_account import Account, Fate, Imported
-from dcri_desktop.services.label_changes import differences
+from dcri_desktop.services.label_changes import Wanted, differences, without_overruling
 from dcri_desktop.services.labels import classes_named
 from dcri_desktop.services.mappings import mapping_to_keep
 from dcri_desktop.services.project import Project
@@ -56,11 +56,13 @@ def import_reports(
     # A label was given to the old text, so a report that now reads differently returns to Review.
     directory = ClassDirectory(state, state.new_ids())
     given = {report.key: report.label for report in batch.reports if report.label}
-    imported = classes_named(state, given, directory, name)
-    outdated: dict[str, tuple[str, ...] | None] = dict.fromkeys([*reworded, *gone])
+    outdated: Wanted = dict.fromkeys([*reworded, *gone])
+    current = state.test_labels if labels_for_testing else state.labels
+    standing = {key: label for key, label in current.items() if key not in outdated}
+    imported, remarks = without_overruling(standing, classes_named(state, given, directory, name))
     knowing = directory.applied_to(state)
-    confirmed = outdated if labels_for_testing else outdated | imported
-    tested = outdated | imported if labels_for_testing else outdated
+    confirmed = outdated if labels_for_testing else {**outdated, **imported}
+    tested = {**outdated, **imported} if labels_for_testing else outdated
     labels, label_lines = differences(knowing, state.labels, confirmed, Origin.IMPORT)
     tests, test_lines = differences(knowing, state.test_labels, tested, Origin.IMPORT)
 
@@ -74,7 +76,6 @@ def import_reports(
     }
     counts = ", ".join(f"{number:,} {fate.lower()}" for fate, number in tally.items() if number)
     summary = f"Imported {counted(sum(tally.values()), batch.unit)} from “{name}”: {counts}"
-    remarks = []
     if returned := sum(label.class_ids is None and label.key not in gone for label in labels):
         remarks.append(f"{counted(returned, 'confirmed report')} changed: back in Review.")
     if withdrawn:

@@ -120,7 +120,11 @@ class Results:
     @cached_property
     def imported_test_rows(self) -> Ints:
         """Without those that a person has since answered: the model may have learned them."""
-        return np.flatnonzero(rows_flagged(self.state, self.state.test_labels) & ~self.is_confirmed)
+        return np.flatnonzero(
+            rows_flagged(self.state, self.state.test_labels)
+            & ~self.is_confirmed
+            & ~self.is_withheld
+        )
 
     @cached_property
     def tested_rows(self) -> Ints:

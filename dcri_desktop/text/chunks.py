@@ -23,10 +23,11 @@ _MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
 
 
 class Chunker:
-    def __init__(self) -> None:
+    def __init__(self, characters: int) -> None:
         self.number_of: defaultdict[bytes, int] = defaultdict(count().__next__)
-        self._heads, self._tails = np.zeros((2, 1 << _SLOT_BITS), np.uint64)
-        self._numbers = np.zeros(1 << _SLOT_BITS, np.int32)
+        self._bits = min(characters.bit_length() + 1, _SLOT_BITS)
+        self._heads, self._tails = np.zeros((2, 1 << self._bits), np.uint64)
+        self._numbers = np.zeros(1 << self._bits, np.int32)
 
     def blocks(self, texts: Sequence[str]) -> Iterator[tuple[Ints, Ints]]:
         """For a few texts at a time: their chunks' numbers in order, and how many each text has."""
@@ -47,7 +48,7 @@ class Chunker:
         eight_from = np.ndarray(len(data) - 7, "<u8", data, strides=1)
         heads = eight_from[starts] & _FIRST_BYTES[lengths + 8]
         tails = eight_from[starts + 8] & _FIRST_BYTES[lengths]
-        slots = ((heads * _MIXERS[0] + tails * _MIXERS[1]) >> np.uint64(64 - _SLOT_BITS)).view(
+        slots = ((heads * _MIXERS[0] + tails * _MIXERS[1]) >> np.uint64(64 - self._bits)).view(
             np.int64
         )
 

@@ -4,11 +4,12 @@ The tokeniser reads each distinct chunk of the texts once. No word spans two chu
 is the tokeniser's own.
 """
 
+import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, repeat
 
 import numpy as np
 from scipy import sparse
@@ -21,6 +22,8 @@ from dcri_desktop.text.phrases import JOINED
 from dcri_desktop.text.tokens import Tokeniser
 
 _WEIGHT_BY_PLACE = (1 + 5 * np.exp(-np.arange(160) / 8)).astype(np.float32)
+
+Terms = Sequence[str] | dict[str, int]  # in order, or already with their places
 
 
 @dataclass(frozen=True)
@@ -42,13 +45,13 @@ class TermCounts:
     def has_words(self) -> Flags:
         return np.asarray(np.diff(self.matrix.indptr) > 0)
 
-    def in_terms(self, terms: Sequence[str]) -> Sparse:
+    def in_terms(self, terms: Terms) -> Sparse:
         """The counts in another vocabulary, (texts, len(terms))."""
         counts = _renumbered(self.matrix, self._places_in(terms), len(terms))
         counts.sort_indices()
         return counts
 
-    def opening_first(self, terms: Sequence[str]) -> Sparse:
+    def opening_first(self, terms: Terms) -> Sparse:
         """`in_terms`, where an earlier use counts more: titles and openings say the most."""
         if self.sequence is None:
             return self.in_terms(terms)
@@ -60,9 +63,13 @@ class TermCounts:
         uses.sum_duplicates()
         return uses
 
-    def _places_in(self, terms: Sequence[str]) -> Ints:
-        place_of = dict(zip(terms, count()))
-        return np.array([place_of.get(term, -1) for term in self.terms], np.int32)
+    def _places_in(self, terms: Terms) -> Ints:
+        place_of = terms if isinstance(terms, dict) else dict(zip(terms, count()))
+        return np.array(list(map(place_of.get, self.terms, repeat(-1))), np.int32)
+
+    @cached_property
+    def term_hashes(self) -> Ints:
+        return np.array([zlib.crc32(term.encode()) for term in self.terms], np.int64)
 
     def rows(self, chosen: Ints | Flags) -> "TermCounts":
         sequence = None if self.sequence is None else self.sequence[chosen]
@@ -76,7 +83,7 @@ class TermCounts:
 def count_terms(
     texts: Sequence[str], glossary: Glossary | str, progress: Progress = unwatched
 ) -> TermCounts:
-    chunker, blocks, rows_done = Chunker(), [], 0
+    chunker, blocks, rows_done = Chunker(sum(map(len, texts))), [], 0
     for numbers, sizes in chunker.blocks(texts):
         progress("Reading words", 0.6 * rows_done / len(texts))
         blocks.append((numbers, sizes))

@@ -4,6 +4,7 @@ The project's modules load numpy, so they are imported when a project opens, not
 """
 
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -128,6 +129,7 @@ class MainWindow(QMainWindow):
 
         def work(progress: Progress) -> "tuple[Draft | None, Vectors]":
             self._opening.append(project := opener(progress))
+            import_module("dcri_desktop.ui.workspace")  # slow, so not on the window's thread
             return load_draft(project), Vectors(project.kept_vectors())
 
         def failed(error: Exception) -> None:

@@ -196,7 +196,9 @@ class Session(QObject):
             self._lay(state, None)
         elif self._is_fitting:
             work = partial(self.classifier.classify, state, wait_for_vectors=False)
-            self.tasks.start(Lane.MODEL, work, self._fitted, self._not_fitted, topic="fit")
+            self.tasks.start(
+                Lane.MODEL, work, self._fitted, self._not_fitted, "fit", after_paint=True
+            )
         else:
             self._refine()
 

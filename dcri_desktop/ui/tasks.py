@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from dcri_desktop.domain.errors import Cancelled, UserError
 from dcri_desktop.domain.progress import Progress
 
+_PAINT_SECONDS = 0.04
 _Result = TypeVar("_Result")
 
 
@@ -63,11 +64,18 @@ class Tasks(QObject):
         done: Callable[[_Result], None],
         failed: Callable[[UserError | Cancelled], None] | None = None,
         topic: str = "",
+        *,
+        after_paint: bool = False,
     ) -> None:
-        """`done` or `failed` runs on the window's thread. A task replaces any on its topic."""
+        """`done` or `failed` runs on the window's thread. A task replaces any on its topic.
+
+        With `after_paint` it first leaves the interpreter to the window for a moment.
+        """
         self.drop(topic)
         task = Task(lane, done, failed, topic)
         self.pending.append(task)
+        if after_paint:
+            self._threads[lane].submit(time.sleep, _PAINT_SECONDS)
         self._threads[lane].submit(self._run, task, work)
         self.activity_changed.emit()
 
@@ -81,9 +89,9 @@ class Tasks(QObject):
         return any(task.topic == topic and not task.stale for task in self.pending)
 
     def finish(self) -> None:
-        """Cancels long work and waits. Short commands never ask, so they are all still stored."""
+        """Cancels the program's own work, and waits for the user's commands to be carried out."""
         for task in self.pending:
-            task.cancelled = True
+            task.cancelled |= task.lane is not Lane.FILE or bool(task.topic)
             task.stale = True
         for thread in self._threads.values():
             thread.submit(int).result()

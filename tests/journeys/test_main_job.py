@@ -92,3 +92,10 @@ def test_closing_during_work_stores_every_answer(user, tmp_path):
     user.settle()
     assert len(user.state.labels) == 8
     assert verify(path) == []
+
+
+def test_closing_lets_an_export_finish(at_site, picks, tmp_path):
+    picks.append([tmp_path / "out.csv"])
+    at_site.menu("Export", settle=False)
+    at_site.menu("Close project")
+    assert len(read_csv(tmp_path / "out.csv")) == 12

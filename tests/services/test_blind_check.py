@@ -124,3 +124,12 @@ def test_steps_run_from_the_references_to_the_last_label_and_confidence_is_calib
     assert found[-1].overall == score(results).overall
     assert results.chance_right[rows].mean() == pytest.approx(found[-1].overall.value, abs=0.01)
     assert np.corrcoef(results.chance_right[rows], results.confidence[rows])[0, 1] > 0.5
+
+
+def test_the_sample_is_answered_only_blind_and_grows_only_among_the_same_reports(site, tmp_path):
+    draw_sample(site, 2, seed=0)
+    with pytest.raises(UserError, match="waiting in the blind check"):
+        set_labels(site, list(site.state.blind_sample), [class_id(site, "Setup")], Origin.REPORTS)
+    import_file(site, write_reports(tmp_path, {"later": "Gasket torn"}))
+    with pytest.raises(UserError, match="draw a fresh sample"):
+        draw_sample(site, 1)

@@ -92,3 +92,17 @@ def test_a_revised_document_replaces_its_namesake_and_bad_files_are_named(site, 
     ]
     assert len(site.state.classes) == 3
     assert ["Blank.txt" in outcome.problems[0], "Broken.pdf" in outcome.problems[1]] == [True, True]
+
+
+def test_a_file_never_overrules_a_label_given_in_the_project(site, tmp_path):
+    path = write_csv(tmp_path / "l.csv", [("id", "text", "Step"), ("X-1", REPORTS["X-1"], "Setup")])
+    import_file(site, path, label_column="Step")
+    set_labels(site, ["X-1"], [class_id(site, "Filters")], Origin.REPORTS)
+    again = import_file(site, path, label_column="Step")
+    alone = import_labels(site, label_batch(tmp_path, {"X-1": "Setup"}), for_testing=False)
+    assert confirmed(site.state) == {"X-1": "Filters"}
+    assert (
+        again.problems
+        == alone.problems
+        == ("Kept 1 label given here, where the file differs: “X-1”.",)
+    )

@@ -7,7 +7,17 @@ from dcri_desktop.services.labels import import_labels, set_labels
 from dcri_desktop.services.settings import change_settings
 from dcri_desktop.ui.panes.review.worklist import Worklist
 from support.driver import column_of
-from support.site import REPORTS, class_id, confirmed, example, fill, label_batch, read_csv
+from support.site import (
+    REPORTS,
+    class_id,
+    confirmed,
+    example,
+    fill,
+    import_file,
+    label_batch,
+    read_csv,
+    write_reports,
+)
 
 ENTER = Qt.Key.Key_Return
 
@@ -159,3 +169,15 @@ def test_an_answer_that_cannot_be_saved_comes_back(user, site):
     user.press("1")
     assert "has it open" in user.message()
     assert (user.pane.queue.worklist.current, dict(user.state.labels)) == (key, {})
+
+
+def test_the_keyboard_stays_on_the_queue_through_an_import_and_an_undo(at_site, tmp_path):
+    pane = queue(at_site, "Least certain")
+    path = write_reports(tmp_path, {"new": "Gasket torn"})
+    at_site.session.do(lambda project, _: import_file(project, path))
+    at_site.settle()
+    first = pane.queue.worklist.current
+    at_site.press("2")
+    at_site.menu("Undo", settle=False)
+    at_site.press("3")
+    assert (pane.queue.worklist.current, dict(at_site.state.labels)) == (first, {})

@@ -43,7 +43,7 @@ def fit_ensemble(
 
     # Phase 1. A term of one report alone links it to nothing, unless a reference has it too.
     cited = {*lesson.passages.terms, *lesson.names.terms}
-    is_cited = np.array([term in cited for term in lesson.reports.terms], bool)
+    is_cited = np.array(list(map(cited.__contains__, lesson.reports.terms)), bool)
     words = lesson.vocabulary((lesson.spread > 1) | is_cited, Reading.OPENING_FIRST)
     emphasis = words.emphasis * rarity_from(words.spread, lesson.visible)
     no_vectors = np.empty((len(lesson.by_key), 0), np.float32)
@@ -116,7 +116,7 @@ def _views(
         words = unit_tfidf(counts, rarity_from(spread[spread > 1], lesson.visible))
         return slow_views(Features(words, reports.meaning), sample.seeds, progress)
 
-    uses = plain.rows(sample.rows).sequence
+    uses = None if plain.sequence is None else plain.sequence[sample.rows]
     inputs = [
         sample.seeds,
         spread,

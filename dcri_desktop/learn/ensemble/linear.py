@@ -47,16 +47,19 @@ def regress(features: Features, target: Floats, usual_meaning: Floats) -> Linear
     words, dense = features.words, (features.meaning - usual_meaning) * _MEANING_SCALE
     by_term = words.T.tocsr()
     # The preconditioner inverts the dense part exactly, and takes the words as unrelated.
-    inverse = np.linalg.inv(
-        dense.T @ dense + (1 + _RIDGE) * np.eye(dense.shape[1], dtype=np.float32)
-    )
+    gram = dense.T @ dense
+    inverse = np.linalg.inv(gram + (1 + _RIDGE) * np.eye(len(gram), dtype=np.float32))
     dual, way, rest = np.zeros_like(target), np.zeros_like(target), target.copy()
     error = np.zeros(target.shape[1], target.dtype)
+    dense_way = np.zeros((len(gram), len(error)), target.dtype)
     for _ in range(_STEPS):
-        eased = rest - dense @ (inverse @ (dense.T @ rest))
+        # Reading `dense` is what takes the time, so `dense.T @ way` is carried along, not redone.
+        explained = inverse @ (rest.T @ dense).T
+        eased = rest - dense @ explained
         error, before = (rest * eased).sum(axis=0), error
         way = eased + error / (before + TINY) * way
-        image = words @ (by_term @ way) + dense @ (dense.T @ way) + _RIDGE * way
+        dense_way = (1 + _RIDGE) * explained + error / (before + TINY) * dense_way
+        image = words @ (by_term @ way) + dense @ dense_way + _RIDGE * way
         step = error / ((way * image).sum(axis=0) + TINY)
         dual += step * way
         rest -= step * image

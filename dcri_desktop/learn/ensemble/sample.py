@@ -1,6 +1,5 @@
 """The reports to train on: each wording once, in an order that depends on the wording alone."""
 
-import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,8 +21,7 @@ class Sample:
 
 def draw(reports: TermCounts, rows: Ints) -> Sample:
     """Of `rows`, only the first with each wording, or copies would confirm each other's label."""
-    term_hashes = np.array([zlib.crc32(term.encode()) for term in reports.terms], np.float64)
-    seeds = scrambled((reports.matrix @ term_hashes).view(np.uint64))
+    seeds = scrambled((reports.matrix @ reports.term_hashes.astype(np.float64)).view(np.uint64))
     candidates = rows[reports.has_words[rows]]
     _, firsts, places = np.unique(seeds[candidates], return_index=True, return_inverse=True)
     place_of = np.full(len(seeds), NOT_IN_IT)

@@ -46,9 +46,9 @@ def term_votes(words: Sparse) -> View:
 def _ridge(features: Floats, strength: float) -> View:
     """Ridge regression, with the hat matrix giving the exact leave-one-out answer."""
     axes, variances = _axes(features)
-    shrunk = axes * (variances / (variances + strength * variances[-10:].sum() / 10))
-    own = (shrunk * axes).sum(axis=1, keepdims=True)
-    return lambda target: (shrunk @ (axes.T @ target) - own * target) / (1 - own)
+    kept = variances / (variances + strength * variances[-10:].sum() / 10)
+    own = (np.square(axes) @ kept)[:, None]
+    return lambda target: (axes @ ((target.T @ axes) * kept).T - own * target) / (1 - own)
 
 
 def _topics(words: Sparse, seeds: NDArray[np.uint64], progress: Progress) -> Floats:

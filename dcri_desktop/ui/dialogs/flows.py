@@ -30,6 +30,7 @@ class Flows:
         self._parent, self._session, self.files = parent, session, files
         self.references = ReferenceFlows(parent, session, files)
         self._last_import: Imported | None = None
+        self._steps_under_way = 0
 
     def take_dropped(self, paths: Sequence[Path], *, as_reports: bool = False) -> None:
         """A table is an export. Documents are references, unless `as_reports`."""
@@ -156,8 +157,19 @@ class Flows:
     def edit_settings(self) -> None:
         SettingsDialog(self._parent, self._session).open()
 
+    @property
+    def is_undoing(self) -> bool:
+        return self._steps_under_way > 0
+
     def undo(self) -> None:
-        self._session.do(lambda project, _: project.undo())
+        self._step(Project.undo)
 
     def redo(self) -> None:
-        self._session.do(lambda project, _: project.redo())
+        self._step(Project.redo)
+
+    def _step(self, step: Callable[[Project], Outcome]) -> None:
+        def ended(went_through: bool) -> None:
+            self._steps_under_way -= 1
+
+        self._steps_under_way += 1
+        self._session.do(lambda project, _: step(project), ended)

@@ -5,7 +5,14 @@ from typing import ClassVar, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QLineEdit,
+    QSplitter,
+    QStackedWidget,
+    QWidget,
+)
 
 from dcri_desktop.domain.changes import MODEL_INPUTS, Change
 from dcri_desktop.ui.dialogs.flows import Flows
@@ -34,6 +41,7 @@ class StepCard(QWidget):
         self._text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._text.setFixedWidth(460)
         self._button = button("", lambda: self._step.action and self._step.action(), "primary")
+        self._button.setAutoDefault(True)  # so that Enter presses it
         centred = (row(STRETCH, part, STRETCH) for part in (self._title, self._text, self._button))
         self.setLayout(column(card(STRETCH, *centred, STRETCH, gap=12)))
 
@@ -43,6 +51,7 @@ class StepCard(QWidget):
         self._text.setText(step.text)
         self._button.setText(step.button)
         self._button.setVisible(bool(step.button))
+        self.setFocusProxy(self._button if step.button else None)  # type: ignore[arg-type]
 
 
 class Pane(QWidget):
@@ -114,7 +123,7 @@ class Pane(QWidget):
     def take_focus(self) -> None:
         """Puts the keyboard on the pane's main table or list, not on a button."""
         views = [v for v in self.findChildren(QAbstractItemView) if v.isVisibleTo(self)]
-        (views[0] if views else self).setFocus()
+        (self._step_card if self.is_empty else views[0] if views else self).setFocus()
 
     def splitters(self) -> list[QSplitter]:
         return self.findChildren(QSplitter)
@@ -132,6 +141,7 @@ class Pane(QWidget):
         if not self._is_stale:
             return
         self._is_stale = False
+        was_empty, had_focus = self.is_empty, self.isAncestorOf(QApplication.focusWidget() or self)
         self._step = self.empty_state()
         self._pages.setCurrentIndex(int(self._step is not None))
         if self._step:
@@ -139,6 +149,8 @@ class Pane(QWidget):
             self._step_card.show_step(self._step)
         else:
             self.refresh()
+        if had_focus and was_empty != self.is_empty:  # or Qt would hand it to some button
+            self.take_focus()
 
     @property
     def is_empty(self) -> bool:

@@ -61,6 +61,7 @@ class CellList(QListView):
         super().__init__()
         self.cells = CellModel(self)
         self.when_empty = ""
+        self._cells: list[Cell] = []
         self._is_filling = False
         self.setAccessibleName(name)
         self.setModel(self.cells)
@@ -75,7 +76,9 @@ class CellList(QListView):
         return self.currentIndex().row()
 
     def fill(self, cells: Sequence[Cell], current: int = -1) -> None:
-        self._is_filling = True
+        if (list(cells), current) == (self._cells, self.row):
+            return
+        self._cells, self._is_filling = list(cells), True
         scrolled, was = self.verticalScrollBar().value(), self.row
         self.cells.fill([Cell()], len(cells), lambda row, _: cells[row])
         self.doItemsLayout()

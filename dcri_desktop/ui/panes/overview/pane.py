@@ -111,6 +111,13 @@ class OverviewPane(Pane):
                 "Start reviewing",
                 partial(self.go, Place.REVIEW, "Least certain"),
             )
+        if deferred := int(results.is_deferred.sum()):
+            return Step(
+                f"Settle {counted(deferred, 'deferred report')}",
+                "They were put aside in Review.",
+                "Show them",
+                partial(self.go, Place.REVIEW, "Deferred"),
+            )
         if not len(results.tested_rows) and len(results.review_queue) >= USUAL_SIZE:
             return Step(
                 "Find out how often the suggestions are right",
@@ -120,7 +127,7 @@ class OverviewPane(Pane):
             )
         return Step(
             "Export the labelled reports",
-            "No report is undecided. The export keeps your own columns and opens in Excel.",
+            "No report waits for review. The export keeps your own columns and opens in Excel.",
             "Export…",
             self.flows.export_results,
         )

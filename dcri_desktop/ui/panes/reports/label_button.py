@@ -18,13 +18,15 @@ class LabelButton(MenuButton):
         state, keys, menu = self._session.state, self._selected_keys(), self.menu()
         results = self._session.results
         # With several labels, an item joins or leaves the classes that all the reports share.
-        shared = results.members[[state.reports.row_of[key] for key in keys]]
+        shared = results.confirmed_members[[state.reports.row_of[key] for key in keys]]
         ticked = [c for place, c in enumerate(results.class_ids) if shared[:, place].all()]
         for report_class in (c for c in state.classes if not c.retired):
             wanted = [report_class.id]
             if state.settings.several_labels:
                 wanted = [c for c in results.class_ids if (c in ticked) != (c == report_class.id)]
-            action = menu.addAction(literal(report_class.name), partial(self._label, keys, wanted))
+            action = menu.addAction(
+                literal(report_class.name), partial(self._label, keys, wanted or None)
+            )
             action.setCheckable(state.settings.several_labels)
             action.setChecked(report_class.id in ticked)
         menu.addSeparator()

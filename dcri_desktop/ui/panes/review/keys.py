@@ -34,9 +34,9 @@ class ReviewKeys(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             is_typing = watched is self._chooser.finder and bool(self._chooser.finder.text())
-            return self._is_active() and (
-                self._move(event, is_typing) or self._answer(event, is_typing)
-            )
+            if self._is_active():
+                return self._move(event, is_typing) or self._answer(event, is_typing)
+            return event.key() in ENTER_KEYS
         return False
 
     def _move(self, event: QKeyEvent, is_typing: bool) -> bool:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from dcri_desktop.domain.changes import Change
@@ -48,6 +49,7 @@ class ReviewPane(Pane):
         self._on_show: object = None
         self._follows_the_model = False
         self.list, self.members = CellList("Items to review"), CellList("Reports of the batch")
+        self.list.setUniformItemSizes(True)
         self.list.moved.connect(self._follow_list)
         self.members.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.reader = ReportReader("Under review", session, go)
@@ -57,7 +59,7 @@ class ReviewPane(Pane):
         self.desk = Desk(session, go, self.reader, self.members, set(), self._answer, self._settle)
         self.queues: list[Queue[Any]] = [kind(self.desk) for kind in _QUEUES]
         self.tabs = tabs("Queues", (queue.name for queue in self.queues), self._change_queue)
-        ReviewKeys(self.list, self.members, self.reader, self.chooser, lambda: bool(self._on_show))
+        ReviewKeys(self.list, self.members, self.reader, self.chooser, self._takes_keys)
 
         self.keys = ElidedLabel(look="small")
         self.keys.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -96,7 +98,21 @@ class ReviewPane(Pane):
         return self.step_to_suggestions()
 
     def take_focus(self) -> None:
-        self.list.setFocus()
+        if self.is_empty:
+            super().take_focus()
+        else:
+            (self.empty_queue if self._body.currentIndex() else self.list).setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Whatever was done in other panes, the suggestion on show is the model's again."""
+        self._follows_the_model = True
+        super().showEvent(event)
+        if not self.is_empty and self._follows_the_model:
+            self.refresh()
+
+    def _takes_keys(self) -> bool:
+        # An undo brings another item back, so an answer typed before it lands would miss.
+        return bool(self._on_show) and not self.flows.is_undoing
 
     def reveal(self, item: object) -> None:
         """`item` is a queue's name."""
@@ -149,6 +165,8 @@ class ReviewPane(Pane):
             self._on_show = None
             is_waiting = queue.is_worked_out and (queue.found is None or self.session.is_fitting)
             self.empty_queue.show_step(Step("Looking…", "") if is_waiting else queue.when_empty())
+            if not was_empty and self.isVisible():
+                self.take_focus()
             return
         self.list.fill([queue.cell(item) for item in worklist.items], worklist.at)
         self.members.setVisible(isinstance(queue, SimilarBatches))

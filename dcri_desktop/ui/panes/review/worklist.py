@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import chain, islice
 from typing import Generic, TypeVar
 
-LENGTH = 50
+LENGTH = 30
 _HELD_AHEAD = 2  # after the current item: the eye has already moved on to them
 
 
