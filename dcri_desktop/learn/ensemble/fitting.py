@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 from itertools import compress
-from typing import Any
 
 import numpy as np
 
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.learn.ensemble.linear import Features, Linear
-from dcri_desktop.learn.ensemble.memory import Memory
+from dcri_desktop.learn.ensemble.memory import Memory, fingerprint
 from dcri_desktop.learn.ensemble.references import from_references
 from dcri_desktop.learn.ensemble.sample import NOT_IN_IT, Sample, draw
 from dcri_desktop.learn.ensemble.training import Trainer
@@ -66,12 +65,8 @@ def fit_ensemble(
     )
     coverage = np.empty(0)
     if not brief:
-        inputs += [
-            reports.words.data,
-            reports.words.indices,
-            trainer.first_scores,
-            *trainer.rules.arrays(),
-        ]
+        cells = reports.words.data, reports.words.indices
+        inputs = fingerprint(inputs, *cells, trainer.first_scores, *trainer.rules.arrays())
         rounds, covering = memory.recall(
             "rounds", inputs, lambda: (trainer.train(nobody, _ROUNDS, progress), trainer.coverage())
         )
@@ -105,10 +100,10 @@ def fit_ensemble(
 
 def _views(
     lesson: Lesson, sample: Sample, reports: Features, memory: Memory, progress: Progress
-) -> tuple[dict[str, View], list[Any]]:
+) -> tuple[dict[str, View], bytes]:
     """The views, and the inputs of the slow ones. Those read plain text, so edits keep them."""
     if len(reports) < _FEWEST_TO_TRAIN:
-        return {}, []
+        return {}, b""
     plain, spread = lesson.plain_reports, lesson.spread_in(lesson.plain_reports)
 
     def work() -> dict[str, View]:
@@ -116,14 +111,8 @@ def _views(
         words = unit_tfidf(counts, rarity_from(spread[spread > 1], lesson.visible))
         return slow_views(Features(words, reports.meaning), sample.seeds, progress)
 
-    uses = None if plain.sequence is None else plain.sequence[sample.rows]
-    inputs = [
-        sample.seeds,
-        spread,
-        np.array([lesson.visible]),
-        reports.meaning,
-        *([] if uses is None else [uses.indices]),
-    ]
+    uses = (plain.matrix if plain.sequence is None else plain.sequence)[sample.rows].indices
+    inputs = fingerprint(sample.seeds, spread, np.array([lesson.visible]), reports.meaning, uses)
     return {"terms": term_votes(reports.words), **memory.recall("views", inputs, work)}, inputs
 
 

@@ -1,5 +1,7 @@
 """Phase 2: the model that the references and the class names give by themselves."""
 
+from itertools import count, repeat
+
 import numpy as np
 
 from dcri_desktop.learn.ensemble.algebra import TINY, size_of, unit_rows
@@ -29,8 +31,8 @@ def from_references(
     centres = unit_rows(
         centres * centres / (centres.sum(axis=0) + TINY)
     )  # shared wording counts less
-    place_of = {term: place for place, term in enumerate(used)}
-    centres = np.pad(centres, [(0, 0), (0, 1)])[:, [place_of.get(t, -1) for t in words.terms]]
+    columns = list(map(dict(zip(used, count())).get, words.terms, repeat(-1)))
+    centres = np.pad(centres, [(0, 0), (0, 1)])[:, columns]
 
     names = lesson.names.in_terms(words.terms)
     in_names = np.bincount(names.indices, minlength=len(words.terms)).astype(np.float32)
