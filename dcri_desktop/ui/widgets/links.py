@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from PySide6.QtWidgets import QFrame
 
+from dcri_desktop.services.drafts import Draft
 from dcri_desktop.services.frozen import export_file
 from dcri_desktop.services.search import Selection
 from dcri_desktop.ui.dialogs.files import FilePicker
@@ -36,8 +37,15 @@ def export_chart(
         session.do(lambda project, _: export_file(project, what, path, file_content(picture)))
 
 
+def with_model(caption: str, draft: Draft | None) -> str:
+    """A picture leaves the project, so it says whose suggestions it counts."""
+    source = f"Suggestions by {draft.title}" if draft else ""
+    return " · ".join(filter(None, [caption, source]))
+
+
 def chart_card(session: Session, title: str, remark: str, chart: Chart, *tools: Item) -> QFrame:
     def export() -> None:
-        export_chart(session, FilePicker(chart, session.preferences), chart, title, remark)
+        caption = with_model(remark, session.results.draft)
+        export_chart(session, FilePicker(chart, session.preferences), chart, title, caption)
 
     return titled(title, remark, chart, *tools, button("Export…", export, "link"))

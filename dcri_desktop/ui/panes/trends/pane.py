@@ -25,9 +25,10 @@ from dcri_desktop.ui.panes.trends.pages import (
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import Choice, MenuButton, Notice, button
+from dcri_desktop.ui.widgets.charts import Chart
 from dcri_desktop.ui.widgets.frozen_records import FrozenRecords
 from dcri_desktop.ui.widgets.layouts import column, holding
-from dcri_desktop.ui.widgets.links import export_chart, open_reports
+from dcri_desktop.ui.widgets.links import export_chart, open_reports, with_model
 from dcri_desktop.ui.widgets.signal_list import TREND_INPUTS
 from dcri_desktop.ui.widgets.tabbed import Tabbed
 
@@ -53,7 +54,11 @@ class TrendsPane(Pane):
         super().__init__(session, flows, go)
         self._trends = self._shown = Trends(session.results)
         self._opened = opened = partial(open_reports, go)
-        export = partial(export_chart, session, flows.files)
+
+        def export(chart: Chart, title: str, caption: str = "") -> None:
+            caption = with_model(caption, self._shown.results.draft)
+            export_chart(session, flows.files, chart, title, caption)
+
         self.unit = Choice("Period", self.refresh, ((f"By {unit}", unit) for unit in Unit))
         self.unit.show_value(Unit.MONTH)
         self.range = Choice("Dates", self._work_out, _RANGES)
