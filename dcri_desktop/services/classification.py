@@ -40,6 +40,7 @@ class Classifier(LessonMaker):
     def __init__(self, vectors: Vectors | None = None) -> None:
         super().__init__()
         self._memory = Memory()
+        self._last_meanings: tuple[object, Meanings | None] = None, None
         self.vectors = vectors or Vectors()
 
     def classify(
@@ -100,12 +101,16 @@ class Classifier(LessonMaker):
         )
 
     def meanings(self, material: Material, progress: Progress, *, wait: bool) -> Meanings | None:
-        groups = material.texts
+        groups, (for_groups, meanings) = material.texts, self._last_meanings
+        if groups == for_groups:
+            return meanings
         everything = [text for texts in groups for text in texts]
         if not self.vectors.is_at_hand(everything, wait=wait):
             return None
         self.vectors.encode(everything, progress)
-        return Meanings(*map(self.vectors.matrix, groups))
+        meanings = Meanings(*map(self.vectors.matrix, groups))
+        self._last_meanings = groups, meanings
+        return meanings
 
     def prepare_vectors(self, state: ProjectState, progress: Progress = unwatched) -> bool:
         """Encodes what `full` needs. False if that takes the sentence model, and there is none."""

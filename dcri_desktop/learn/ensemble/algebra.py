@@ -1,10 +1,14 @@
 """Small operations on (rows, classes) scores and on rows of features."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from dcri_desktop.text.arrays import Floats
 
 TINY = 1e-9
+# numpy and scipy release the GIL in a product, so a sparse one can run beside the dense ones.
+meanwhile = ThreadPoolExecutor(2, "dcri-products").submit
 
 
 def unit_rows(rows: Floats) -> Floats:

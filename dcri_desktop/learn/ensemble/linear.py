@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dcri_desktop.learn.ensemble.algebra import TINY
+from dcri_desktop.learn.ensemble.algebra import TINY, meanwhile
 from dcri_desktop.text.arrays import Floats, Ints, Sparse
 
 _RIDGE = 0.2
@@ -58,8 +58,9 @@ def regress(features: Features, target: Floats, usual_meaning: Floats) -> Linear
         eased = rest - dense @ explained
         error, before = (rest * eased).sum(axis=0), error
         way = eased + error / (before + TINY) * way
+        by_words = meanwhile(lambda along: words @ (by_term @ along), way)
         dense_way = (1 + _RIDGE) * explained + error / (before + TINY) * dense_way
-        image = words @ (by_term @ way) + dense @ dense_way + _RIDGE * way
+        image = dense @ dense_way + by_words.result() + _RIDGE * way
         step = error / ((way * image).sum(axis=0) + TINY)
         dual += step * way
         rest -= step * image

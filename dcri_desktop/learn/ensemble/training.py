@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from dcri_desktop.domain.progress import Progress
-from dcri_desktop.learn.ensemble.algebra import softmax, standardised
+from dcri_desktop.learn.ensemble.algebra import meanwhile, softmax, standardised
 from dcri_desktop.learn.ensemble.linear import Features, Linear, regress
 from dcri_desktop.learn.ensemble.views import View
 from dcri_desktop.learn.model import UNLABELLED, centred
@@ -69,9 +69,11 @@ class Trainer:
         shares = (sizes + 1) / (size + classes)
         target = weights * (labels - sizes / size)
         target = (target - target.mean(axis=0)) / shares**BALANCE
-        guesses = [
-            VIEW_WEIGHTS[name] * standardised(view(target)) for name, view in self.views.items()
-        ]
+
+        def guess(name: str) -> Floats:
+            return VIEW_WEIGHTS[name] * standardised(self.views[name](target))
+
+        guesses = [each.result() for each in [meanwhile(guess, name) for name in self.views]]
         scores = standardised(
             standardised(np.sum(guesses, axis=0)) + self.trust * self.first_scores
         )
