@@ -1,5 +1,6 @@
 """Small operations on (rows, classes) scores and on rows of features."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -7,8 +8,13 @@ import numpy as np
 from dcri_desktop.text.arrays import Floats
 
 TINY = 1e-9
-# numpy and scipy release the GIL in a product, so a sparse one can run beside the dense ones.
-meanwhile = ThreadPoolExecutor(2, "dcri-products").submit
+
+
+def side_by_side(*products: Callable[[], Floats]) -> list[Floats]:
+    """numpy and scipy release the GIL while they multiply, so these overlap."""
+    with ThreadPoolExecutor(len(products), "dcri-products") as threads:
+        later = [threads.submit(product) for product in products[1:]]
+        return [products[0](), *(each.result() for each in later)]
 
 
 def unit_rows(rows: Floats) -> Floats:

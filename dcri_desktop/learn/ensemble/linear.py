@@ -1,10 +1,11 @@
 """Linear scores over words and meaning, and the ridge regression that finds them."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from dcri_desktop.learn.ensemble.algebra import TINY, meanwhile
+from dcri_desktop.learn.ensemble.algebra import TINY, side_by_side
 from dcri_desktop.text.arrays import Floats, Ints, Sparse
 
 _RIDGE = 0.2
@@ -58,9 +59,12 @@ def regress(features: Features, target: Floats, usual_meaning: Floats) -> Linear
         eased = rest - dense @ explained
         error, before = (rest * eased).sum(axis=0), error
         way = eased + error / (before + TINY) * way
-        by_words = meanwhile(lambda along: words @ (by_term @ along), way)
         dense_way = (1 + _RIDGE) * explained + error / (before + TINY) * dense_way
-        image = dense @ dense_way + by_words.result() + _RIDGE * way
+        by_words, by_meaning = side_by_side(
+            partial(lambda along: words @ (by_term @ along), way),
+            partial(np.matmul, dense, dense_way),
+        )
+        image = by_words + by_meaning + _RIDGE * way
         step = error / ((way * image).sum(axis=0) + TINY)
         dual += step * way
         rest -= step * image
