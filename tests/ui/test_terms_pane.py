@@ -2,6 +2,7 @@ import pytest
 
 from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.services.term_edits import describe, edit_of, teach
+from dcri_desktop.ui.panes.terms import pending
 from support.driver import column_of
 from support.site import example, fill, import_file, read_csv, write_reports
 
@@ -187,3 +188,21 @@ def test_edits_stay_within_reach_when_they_leave_no_model(user, project, tmp_pat
     user.click_cell(pane.edits.list, 0)
     assert len(user.state.term_edits) == 1
     assert user.session.results.draft
+
+
+def test_a_waiting_edit_is_previewed_again_only_when_back_in_sight(user, pane, monkeypatch):
+    find(user, "alarm")
+    user.pick(pane.panel.assign, "Setup")
+    labels_seen, preview = [], pending.preview
+
+    def noted(results, *rest):
+        labels_seen.append(len(results.state.labels))
+        return preview(results, *rest)
+
+    monkeypatch.setattr(pending, "preview", noted)
+    user.go("Review")
+    user.press("1", "1")
+    assert labels_seen == []
+    user.go("Terms")
+    assert labels_seen == [2]
+    assert len(apply(user)) == 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from dcri_desktop.domain.changes import MODEL_INPUTS, Change
@@ -28,6 +29,7 @@ class PendingEdit(QFrame):
         self._command: Command | None = None
         self._edits: Sequence[TermEdit] = ()
         self._found: Preview | None = None
+        self._is_stale = False
         self.setProperty("look", "notice")
         self.title, self.effect = label(look="heading", wrap=True), label(wrap=True)
         self.apply = button("Apply", self._apply, "link")
@@ -58,17 +60,26 @@ class PendingEdit(QFrame):
         if self._session.results.draft is None:  # there is no suggestion yet that could move
             self._session.do(command)
             return
-        self._command, self._edits = command, edits
+        self._command, self._edits, self._is_stale = command, edits, False
         self.title.setText(title)
         self.show()
         self._work_out(command)
 
     def _follow(self, changes: Change) -> None:
-        if self._command and changes & MODEL_INPUTS:
+        self._is_stale |= bool(changes & MODEL_INPUTS)
+        if self.isVisible():  # out of sight, it would slow the refit after every answer
+            self._catch_up()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._command and self._is_stale:
+            self._is_stale = False
             self._work_out(self._command)
 
     def _work_out(self, command: Command) -> None:
-        results, classifier, edits = self._session.results, self._session.classifier, self._edits
+        results, classifier, edits = self._session.working, self._session.classifier, self._edits
         self.effect.setText("Working out what would change…")
         self.apply.setEnabled(False)
         self.moves.hide()
