@@ -22,9 +22,8 @@ TESTER = Actor("tester")
 
 
 def test_kills_at_random_moments_lose_nothing_that_was_acknowledged():
-    script = Path(__file__).parents[2] / "benchmarks" / "faults.py"
-    command = [sys.executable, script, "--kills", "8", "--seed", "1"]
-    done = subprocess.run(command, capture_output=True, text=True)
+    command = [sys.executable, "-m", "benchmarks.faults", "--kills", "8", "--seed", "1"]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "2 kills while migrating" in done.stdout
 
@@ -127,6 +126,7 @@ def test_a_folder_that_cannot_be_written_opens_for_reading(site):
             add_class(again, "Another")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps a held lock file in place")
 def test_two_writers_cannot_interleave_even_if_the_lock_fails(site):
     site.close()
     with closing(Project.open(site.path, TESTER)) as one:
