@@ -142,6 +142,9 @@ def answers() -> None:
             edit_of(EditKind.ASSIGN, "engine", class_id=owner),
             edit_of(EditKind.STRENGTHEN, "engine"),
             edit_of(EditKind.PHRASE, "hard disk"),
+            edit_of(EditKind.MERGE, "car", "automobile"),
+            edit_of(EditKind.SPLIT, "driving"),
+            edit_of(EditKind.FOLD, name="‹date›"),
         ]:
             timed(window, lambda: None)
             print_row(
