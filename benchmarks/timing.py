@@ -1,7 +1,6 @@
 """A real window with a stopwatch on its event loop."""
 
 import os
-import sys
 import time
 from collections.abc import Callable
 from itertools import pairwise
@@ -16,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from dcri_desktop.services.project import Actor
 from dcri_desktop.ui.main_window import MainWindow
 from dcri_desktop.ui.preferences import Preferences
-from dcri_desktop.ui.tasks import collect_garbage_here
+from dcri_desktop.ui.runtime import tune_runtime
 
 
 class Timing(NamedTuple):
@@ -27,8 +26,7 @@ class Timing(NamedTuple):
 def open_window(folder: Path) -> MainWindow:
     """Set up as the program does it."""
     if QApplication.instance() is None:
-        collect_garbage_here(QApplication([]))
-        sys.setswitchinterval(0.0005)
+        tune_runtime(QApplication([]))
     window = MainWindow(Preferences(folder), Actor("benchmark"))
     window.resize(1360, 820)
     window.show()

@@ -88,11 +88,12 @@ def features(size: int) -> dict[str, Timing]:
     ):
         write_inputs(folder, size, parts=3)
         timings = start_project(window, folder)
-        window.close_project()
+        timings["Close the project"] = timed(window, window.close_project)
         reopen = partial(window.open_project, folder / "site.dcri")
         timings["Open the project"] = timed(window, reopen, lambda: window.workspace)
         timings["Background work after opening"] = timed(window, lambda: None)
         workspace = window.workspace
+        workspace.safekeeping.timer.stop()  # a backup has its own row, and would swell another
 
         def time_it(feature: str, action: Callable[[], object]) -> None:
             timings[feature] = timed(window, action)
@@ -108,6 +109,7 @@ def features(size: int) -> dict[str, Timing]:
         for feature in ("First answer after opening, with its refit", "Answer, with its refit"):
             time_it(feature, partial(QTest.keyClick, workspace.pane.list, "1"))
         time_it("Undo", workspace.flows.undo)
+        time_it("Back up, with its check", workspace.safekeeping.back_up_now)
         for suffix in ("csv", "xlsx"):
             with patch.object(FilePicker, "_ask", return_value=[folder / f"out.{suffix}"]):
                 time_it(f"Export as {suffix.upper()}", workspace.flows.export_results)

@@ -1,7 +1,9 @@
 """A project's content at one moment. Never changed in place, so any thread may read it."""
 
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cached_property
 from itertools import count
 from typing import Any, TypeVar
@@ -81,6 +83,8 @@ class Reports:
     items: tuple[Report, ...] = ()
     row_of: Mapping[str, int] = field(default_factory=dict)
     field_names: tuple[str, ...] = ()
+    texts: tuple[str, ...] = ()
+    days: "array[int]" = field(default_factory=lambda: array("i"))  # ordinals; 0 without a date
 
     def __len__(self) -> int:
         return len(self.items)
@@ -103,7 +107,10 @@ class Reports:
             else:
                 by_key[report.key] = report
         names = dict.fromkeys(name for report in by_key.values() for name in report.fields)
-        return Reports(tuple(by_key.values()), dict(zip(by_key, count())), tuple(names))
+        items = tuple(by_key.values())
+        days = [date.fromisoformat(r.date).toordinal() if r.date else 0 for r in items]
+        texts = tuple([report.text for report in items])
+        return Reports(items, dict(zip(by_key, count())), tuple(names), texts, array("i", days))
 
 
 @dataclass(frozen=True)

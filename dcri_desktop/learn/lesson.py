@@ -20,6 +20,10 @@ class Teaching:
     emphasis: Mapping[str, float] = field(default_factory=dict)  # 0 ignores a term
     kept: frozenset[str] = frozenset()  # whatever the method's filter says
 
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        return tuple(sorted(term for term, weight in self.emphasis.items() if not weight))
+
 
 @dataclass(frozen=True)
 class Meanings:

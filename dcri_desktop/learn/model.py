@@ -98,6 +98,10 @@ class Fit:
         default_factory=_nothing
     )  # (reports,) by any reference; about 1 if usual
 
+    @cached_property
+    def best(self) -> Ints:
+        return best_of(self.scores)
+
 
 def centred(weights: Floats) -> Floats:
     """The same labels as before, but a weight of zero now means "says nothing"."""

@@ -2,8 +2,9 @@
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import compress
 
 import numpy as np
@@ -14,7 +15,7 @@ from dcri_desktop.domain.records import ReportClass
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.domain.wording import listed
-from dcri_desktop.learn.lesson import Lesson, Teaching
+from dcri_desktop.learn.lesson import Lesson
 from dcri_desktop.learn.neighbours import near_copies
 from dcri_desktop.services.class_scope import allowed_classes, reference_texts
 from dcri_desktop.services.glossaries import glossary_of, teaching_of, without_terms
@@ -24,6 +25,7 @@ from dcri_desktop.text.counts import TermCounts, count_terms, with_groups
 from dcri_desktop.text.glossary import Glossary
 from dcri_desktop.text.tokens import Tokeniser
 
+Texts = tuple[str, ...]
 _KEPT = 3
 _PASSAGE_WORDS = 100
 _MOST_STAND_INS = 30  # confirmed reports that describe a class with no reference
@@ -35,7 +37,7 @@ class Material:
 
     lesson: Lesson
     classes: list[ReportClass]  # by name, so that the order they were added in leaves no trace
-    texts: tuple[list[str], ...]  # of the reports, passages and class names, without ignored terms
+    texts: tuple[Texts, ...]  # of the reports, passages and class names, without ignored terms
     glossary: Glossary
     notices: tuple[str, ...]
 
@@ -45,16 +47,19 @@ class LessonMaker:
 
     def __init__(self) -> None:
         # A few of each kind: without term edits, with them, and with one being previewed.
-        self._counts: dict[str, list[tuple[tuple[Glossary, list[str]], TermCounts]]] = {}
+        self._counts: dict[str, list[tuple[tuple[Glossary, Texts], TermCounts]]] = {}
         self._counting = threading.RLock()
         self._hidden: tuple[TermCounts | None, object, Flags] = (None, None, np.empty(0, bool))
 
-    def report_counts(self, state: ProjectState, progress: Progress = unwatched) -> TermCounts:
-        texts = [report.text for report in state.reports]
-        return self._counted("reports", texts, glossary_of(state), progress)
+    def report_counts(
+        self, state: ProjectState, progress: Progress = unwatched, glossary: Glossary | None = None
+    ) -> TermCounts:
+        """Under the project's glossary, unless another is given."""
+        glossary = glossary or glossary_of(state)
+        return self._counted("reports", state.reports.texts, glossary, progress)
 
     def _counted(
-        self, kind: str, texts: list[str], glossary: Glossary, progress: Progress
+        self, kind: str, texts: Texts, glossary: Glossary, progress: Progress
     ) -> TermCounts:
         with self._counting:
             # Unchanged texts are the same objects, so this comparison is quick.
@@ -102,7 +107,7 @@ class LessonMaker:
             found = [passage for text in sorted(documents) for passage in _even_passages(text)]
             passages += found
             owners += [place] * len(found)
-        counts = self._counted("passages", passages, glossary, progress)
+        counts = self._counted("passages", tuple(passages), glossary, progress)
         has_words = counts.has_words
         is_known = np.isin(np.arange(len(classes)), np.array(owners, int)[has_words])
         if method == "svm":
@@ -117,8 +122,11 @@ class LessonMaker:
         names = [re.sub(r"[._\-]+", " ", report_class.name) for report_class in classes]
         teaching = teaching_of(state, [report_class.id for report_class in classes])
         counted = (reports, counts.rows(has_words), count_terms(names, glossary))
-        texts = ([r.text for r in state.reports], list(compress(passages, has_words)), names)
-        _take_out_ignored(texts, counted, teaching, Tokeniser(glossary))
+        written = (state.reports.texts, tuple(compress(passages, has_words)), tuple(names))
+        texts = tuple(
+            without_ignored(*group, teaching.ignored, glossary)
+            for group in zip(written, counted, strict=True)
+        )
         plain = reports
         if method in ("full", "words"):
             plain = self._counted("reports", texts[0], Glossary(glossary.language), progress)
@@ -139,16 +147,18 @@ class LessonMaker:
         return Material(lesson, classes, texts, glossary, notices)
 
 
-def _take_out_ignored(
-    groups: Sequence[list[str]],
-    counted: Sequence[TermCounts],
-    teaching: Teaching,
-    tokeniser: Tokeniser,
-) -> None:
-    ignored = {term for term, emphasis in teaching.emphasis.items() if not emphasis}
-    for texts, counts in zip(groups, counted, strict=True):
-        for row in {row for term in ignored for row in counts.rows_with(term).tolist()}:
-            texts[row] = without_terms(texts[row], ignored, tokeniser)
+def without_ignored(
+    texts: Texts, counts: TermCounts, ignored: Collection[str], glossary: Glossary
+) -> Texts:
+    """What the sentence model may read of the texts behind `counts`."""
+    rows = {row for term in ignored for row in counts.rows_with(term).tolist()}
+    if not rows:
+        return texts
+    terms, tokeniser = set(ignored), Tokeniser(glossary)
+    return tuple(
+        without_terms(text, terms, tokeniser) if row in rows else text
+        for row, text in enumerate(texts)
+    )
 
 
 def _assigned_words(state: ProjectState, report_class: ReportClass) -> list[str]:
@@ -163,6 +173,7 @@ def _stand_ins(state: ProjectState, report_class: ReportClass, is_confirmed: Fla
     return [terms, *(text for _, text in reports[:_MOST_STAND_INS])]
 
 
+@lru_cache(maxsize=1024)
 def _even_passages(text: str) -> Sequence[str]:
     words = text.split()
     parts = -(-len(words) // _PASSAGE_WORDS)

@@ -149,7 +149,7 @@ class Finder:
                 and index.vectors is None
                 and not vectors.missing(index.unread[-1:])
             ):
-                texts = [report.text for report in state.reports]
+                texts = state.reports.texts
                 index.unread = vectors.missing(texts)
                 index.vectors = None if index.unread else vectors.matrix(texts)
             return index

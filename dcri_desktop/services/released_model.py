@@ -17,8 +17,10 @@ from dcri_desktop.domain.wording import counted
 from dcri_desktop.learn.model import Fit, Model, best_of, margins
 from dcri_desktop.learn.rules import BARRED
 from dcri_desktop.services.class_scope import allowed_classes
+from dcri_desktop.services.classification import Classifier
 from dcri_desktop.services.drafts import Draft
-from dcri_desktop.services.glossaries import teaching_of, without_terms
+from dcri_desktop.services.glossaries import teaching_of
+from dcri_desktop.services.lessons import Texts, without_ignored
 from dcri_desktop.services.packing import unpacked
 from dcri_desktop.services.project import Outcome, Project
 from dcri_desktop.services.results import Results
@@ -67,7 +69,6 @@ def frozen_model(name: str, draft: Draft, state: ProjectState) -> ReleasedModel:
     }
     model, reports = replace(whole, **by_class), state.reports.items
     probes = tuple(r.text[:_PROBE_LENGTH] for r in reports[:: len(reports) // _PROBES + 1])
-    emphasis = teaching_of(state, draft.class_ids).emphasis
     has_evidence = draft.fit.confidence > 0
     return ReleasedModel(
         name,
@@ -78,7 +79,7 @@ def frozen_model(name: str, draft: Draft, state: ProjectState) -> ReleasedModel:
         tokens.VERSION,
         sentences.RECIPE if model.meaning.size else "",
         tuple((c.id, c.limit_column, c.limit_values) for c in classes),
-        tuple(sorted(term for term, weight in emphasis.items() if not weight)),
+        teaching_of(state, draft.class_ids).ignored,
         draft.words,
         draft.reports_per_term,
         # A learner's own confidence can draw on the other reports. This curve gives the same
@@ -114,19 +115,24 @@ def _would_differ(name: str, how: str) -> UserError:
 
 
 def applied(
-    released: ReleasedModel, state: ProjectState, vectors: Vectors, progress: Progress = unwatched
+    released: ReleasedModel,
+    state: ProjectState,
+    classifier: Classifier,
+    progress: Progress = unwatched,
 ) -> Draft:
     """Its answers for all reports, in the shape that the panes and exports know."""
-    model, texts = released.model, [report.text for report in state.reports]
-    counts = count_terms(texts, released.glossary, progress)
-    meanings = _meanings(released, texts, counts, vectors, progress)
+    model, texts = released.model, state.reports.texts
+    counts = classifier.report_counts(state, progress, released.glossary)
+    meanings = _meanings(released, texts, counts, classifier.vectors, progress)
     scores = model.scores(counts, meanings)
     classes = [ReportClass(c, "", 0, "", column, values) for c, column, values in released.classes]
     if (allowed := allowed_classes(state, classes)) is not None:
         scores = np.where(allowed, scores, BARRED)
-    has_terms = np.diff(counts.in_terms(model.terms).indptr) > 0
     confidence = np.interp(margins(scores), released.leads, released.confidences)
-    confidence *= has_terms if meanings is None else counts.has_words
+    if meanings is None:
+        confidence *= np.diff(counts.in_terms(model.terms).indptr) > 0
+    else:
+        confidence *= counts.has_words
     nobody = np.zeros(len(texts), bool)
     draft = Draft(
         Fit(model, scores, confidence, confidence, best_of(scores)[None], model.weights[None], 1),
@@ -153,16 +159,14 @@ def applied(
 
 def _meanings(
     released: ReleasedModel,
-    texts: list[str],
+    texts: Texts,
     counts: TermCounts,
     vectors: Vectors,
     progress: Progress,
 ) -> Floats | None:
     if not released.vector_recipe:
         return None
-    texts, tokeniser = list(texts), tokens.Tokeniser(released.glossary)
-    for row in {row for term in released.ignored for row in counts.rows_with(term).tolist()}:
-        texts[row] = without_terms(texts[row], {*released.ignored}, tokeniser)
+    texts = without_ignored(texts, counts, released.ignored, released.glossary)
     if not vectors.is_at_hand(texts, wait=True):
         raise UserError(
             f"{released.name} needs the sentence model to label new reports. Install it in the "
@@ -210,7 +214,7 @@ def in_force(project: Project, known: Draft | None, progress: Progress = unwatch
     if release is None or (known and known.release and known.is_current(project.state)):
         return known
     vectors = Vectors(project.kept_vectors())
-    draft = applied(load_model(project, release), project.state, vectors, progress)
+    draft = applied(load_model(project, release), project.state, Classifier(vectors), progress)
     project.keep_vectors(vectors.take_unsaved())
     record_answers(project, draft)
     return draft

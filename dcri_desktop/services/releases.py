@@ -16,6 +16,7 @@ from dcri_desktop.domain.state import ProjectState, Revision
 from dcri_desktop.domain.trail import Action, moment_name
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.accuracy import Share, score
+from dcri_desktop.services.classification import Classifier
 from dcri_desktop.services.drafts import Draft
 from dcri_desktop.services.exporting import EXAMPLE_CAVEAT
 from dcri_desktop.services.frozen import Contents, Printer, frozen_revision, report_sheet
@@ -26,7 +27,6 @@ from dcri_desktop.services.results import Ints, Results
 from dcri_desktop.services.saved import new_record
 from dcri_desktop.services.signatures import APPROVAL, signature_for
 from dcri_desktop.services.term_edits import describe
-from dcri_desktop.services.vectors import Vectors
 
 _CRITERIA = "acceptance criteria"
 _TESTED_INPUTS = MODEL_INPUTS | Change.TEST_LABELS
@@ -91,11 +91,11 @@ def candidate(
     state: ProjectState,
     draft: Draft,
     in_force: Draft | None,
-    vectors: Vectors,
+    classifier: Classifier,
     progress: Progress = unwatched,
 ) -> Candidate:
     released = frozen_model(f"Release {len(state.saved_of(RELEASE)) + 1}", draft, state)
-    results = Results(state, applied(released, state, vectors, progress))
+    results = Results(state, applied(released, state, classifier, progress))
     criteria, before = criteria_of(state), Results.of(state, in_force)
     verdicts = _verdicts(results, criteria) if criteria else []
     differs = (results.suggested_members != before.suggested_members).any(axis=1)

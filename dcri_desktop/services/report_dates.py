@@ -9,7 +9,6 @@ from dcri_desktop.domain.periods import Span
 from dcri_desktop.domain.state import Reports
 from dcri_desktop.text.arrays import Flags, Ints
 
-_EPOCH = date(1970, 1, 1).toordinal()
 _STRAY_GAP, _STRAY_SHARE = 2 * 366, 0.01
 
 
@@ -19,8 +18,11 @@ class ReportDates:
 
     @staticmethod
     def of(reports: Reports) -> "ReportDates":
-        dates = np.array([report.date for report in reports], "datetime64[D]")
-        return ReportDates(np.where(np.isnat(dates), 0, dates.astype(np.int64) + _EPOCH))
+        return ReportDates(np.asarray(reports.days, np.int64))
+
+    def extent(self) -> Span | None:
+        days = self.days[self.days > 0]
+        return Span(*map(date.fromordinal, (days.min(), days.max()))) if len(days) else None
 
     def within(self, span: Span | None) -> Flags:
         if span is None:

@@ -14,7 +14,7 @@ from dcri_desktop.learn.hiclass import labels_above_gap
 from dcri_desktop.learn.model import UNLABELLED
 from dcri_desktop.services.drafts import Draft
 from dcri_desktop.services.glossaries import edits_by_term
-from dcri_desktop.services.label_arrays import first_class, label_matrix, rows_flagged
+from dcri_desktop.services.label_arrays import first_class, label_matrix, no_members, rows_flagged
 from dcri_desktop.stats.accuracy import calibration
 from dcri_desktop.text.arrays import Flags, Floats, Ints
 
@@ -84,7 +84,7 @@ class Results:
 
     @cached_property
     def suggested_members(self) -> Flags:
-        members = np.zeros((len(self.state.reports), len(self.class_ids)), bool)
+        members = no_members(len(self.state.reports), len(self.class_ids))
         if self.draft and self._rules.several_labels:
             members[:, self.places] = labels_above_gap(self.draft.fit.scores)[0]
         elif self.draft:
@@ -94,7 +94,9 @@ class Results:
     @cached_property
     def members(self) -> Flags:
         """(reports, classes): a person's answer if there is one. Count classes with this."""
-        return np.where(self.is_confirmed[:, None], self.confirmed_members, self.suggested_members)
+        members: Flags = self.suggested_members & ~self.is_confirmed[:, None]
+        members |= self.confirmed_members
+        return members
 
     @cached_property
     def is_confirmed(self) -> Flags:
@@ -149,12 +151,14 @@ class Results:
     def suggested(self) -> Ints:
         if self.draft is None:
             return np.full(len(self.state.reports), UNLABELLED, np.int16)
-        return np.asarray(self.places[self.draft.fit.scores.argmax(axis=1)])
+        return np.asarray(self.places[self.draft.fit.best])
 
     @cached_property
     def labels(self) -> Ints:
         """One class for each report, to show and to sort by. UNLABELLED for "None of these"."""
-        return np.where(self.is_confirmed, first_class(self.confirmed_members), self.suggested)
+        labels = self.suggested.copy()
+        labels[self.is_confirmed] = first_class(self.confirmed_members[self.is_confirmed])
+        return labels
 
     @cached_property
     def confidence(self) -> Floats:
@@ -210,6 +214,10 @@ class Results:
     def awaiting_review(self) -> int:
         return int(self._is_undecided[self.review_queue].sum())
 
+    def class_sizes(self, *, confirmed_only: bool = False) -> list[int]:
+        members = self.confirmed_members if confirmed_only else self.members
+        return [int(np.count_nonzero(of_class)) for of_class in members.T]
+
     def count(self, standing: Standing) -> int:
         return int((self.standing == standing).sum())
 
@@ -222,7 +230,7 @@ class Results:
         return names or (NO_CLASS if self.is_confirmed[row] else "")
 
     def label_texts(self, joiner: str) -> list[str]:
-        names = [report_class.name for report_class in self.state.classes]
+        names = [*(report_class.name for report_class in self.state.classes), ""]  # UNLABELLED
         texts = [names[place] for place in self.labels.tolist()]
         for row in np.flatnonzero(self.members.sum(axis=1) != 1).tolist():
             texts[row] = self._label_text(row, joiner)

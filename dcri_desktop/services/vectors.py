@@ -15,6 +15,7 @@ from dcri_desktop.text.sentences import RECIPE, WIDTH, SentenceEncoder
 
 # Half the size in the file. Fresh vectors are rounded too, so a kept one gives the same labels.
 _KEPT_AS = np.dtype("<f2")
+_ROWS_AT_ONCE = 2000
 _WORTH_WAITING_FOR = 60  # texts: about half a second
 
 
@@ -27,6 +28,8 @@ class Vectors:
         self._unsaved: dict[bytes, bytes] = {}
         self._encoder: SentenceEncoder | None = None
         self._lock = threading.Lock()
+        # The draft, the release and the recurrence search all ask for every report's, and share it.
+        self._largest: tuple[tuple[str, ...], Floats] = (), np.empty((0, WIDTH), np.float32)
 
     @property
     def can_encode(self) -> bool:
@@ -42,10 +45,19 @@ class Vectors:
 
     def matrix(self, texts: Sequence[str], progress: Progress = unwatched) -> Floats:
         """(texts, WIDTH), encoding those that are not known yet."""
-        keys = [self._key(text) for text in texts]
-        self.encode([t for t, k in zip(texts, keys, strict=True) if k not in self._known], progress)
-        joined = b"".join(map(self._known.__getitem__, keys))
-        return np.frombuffer(joined, _KEPT_AS).reshape(-1, WIDTH).astype(np.float32)
+        for_texts, matrix = self._largest
+        if for_texts == (texts := tuple(texts)):
+            return matrix
+        self.encode(texts, progress)
+        matrix = np.empty((len(texts), WIDTH), np.float32)
+        for start in range(0, len(texts), _ROWS_AT_ONCE):
+            part = slice(start, start + _ROWS_AT_ONCE)
+            joined = b"".join([self._known[self._key(text)] for text in texts[part]])
+            matrix[part] = np.frombuffer(joined, _KEPT_AS).reshape(-1, WIDTH)
+        matrix.flags.writeable = False
+        if len(texts) >= len(self._largest[0]):
+            self._largest = texts, matrix
+        return matrix
 
     def is_at_hand(self, texts: Sequence[str], *, wait: bool) -> bool:
         """Whether `matrix` can serve these texts: at all or, without `wait`, within a moment."""

@@ -16,7 +16,7 @@ from dcri_desktop.services.project import Actor
 from dcri_desktop.ui.crash import report_bug
 from dcri_desktop.ui.main_window import NAME, MainWindow
 from dcri_desktop.ui.preferences import Preferences
-from dcri_desktop.ui.tasks import collect_garbage_here
+from dcri_desktop.ui.runtime import tune_runtime
 
 APP_ICON = RESOURCES / "icons" / "app.svg"
 
@@ -37,14 +37,12 @@ def start_application(*qt_options: str) -> Application:
     app.setApplicationName(NAME)
     app.setApplicationVersion(__version__)
     app.setWindowIcon(QIcon(str(APP_ICON)))
-    collect_garbage_here(app)
+    tune_runtime(app)
     return app
 
 
 def run(project: Path | None, example: bool) -> int:
     app = start_application()
-    # Painting calls into Python hundreds of times, and each call waits this long for a busy worker.
-    sys.setswitchinterval(0.0005)
 
     folder = platformdirs.user_data_path(NAME, appauthor=False)
     window = MainWindow(Preferences(folder), Actor.of_this_computer())

@@ -3,12 +3,13 @@
 The project's modules load numpy, so they are imported when a project opens, not at start-up.
 """
 
+import gc
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QCoreApplication, QEvent, QSize
+from PySide6.QtCore import QCoreApplication, QEvent, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -121,8 +122,9 @@ class MainWindow(QMainWindow):
         from dcri_desktop.services.drafts import load_draft
         from dcri_desktop.services.vectors import Vectors
 
-        if self._opening or self.tasks.is_running("open"):
+        if self.tasks.is_running("open"):
             return
+        self._abandon_opening()
         on_show = self.workspace and self.workspace.session.path
         if path and on_show and path.resolve() == on_show.resolve():
             self.close_project()  # or it would find its own lock
@@ -207,6 +209,9 @@ class MainWindow(QMainWindow):
                 self._reject_dialogs(page)
             workspace.remember_layout()
             workspace.session.close()
+            self._abandon_opening()  # closing has cancelled it
+            # Panes refer to each other, so only a collection frees the reports that they hold.
+            workspace.destroyed.connect(lambda: QTimer.singleShot(0, gc.collect))
             for page in pages:
                 self._pages.removeWidget(page)
                 page.deleteLater()

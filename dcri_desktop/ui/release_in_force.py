@@ -7,10 +7,10 @@ from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import Cancelled, UserError
 from dcri_desktop.domain.releases import release_in_force
 from dcri_desktop.domain.state import ProjectState
+from dcri_desktop.services.classification import Classifier
 from dcri_desktop.services.drafts import Draft
 from dcri_desktop.services.project import Project
 from dcri_desktop.services.released_model import ReleasedModel, applied, load_model
-from dcri_desktop.services.vectors import Vectors
 from dcri_desktop.ui.tasks import Lane, Tasks
 
 _TOPIC = "release in force"
@@ -18,9 +18,10 @@ _TOPIC = "release in force"
 
 class ReleaseInForce:
     def __init__(
-        self, project: Project, tasks: Tasks, vectors: Vectors, ended: Callable[[], object]
+        self, project: Project, tasks: Tasks, classifier: Classifier, ended: Callable[[], object]
     ) -> None:
-        self._project, self._tasks, self._vectors, self._ended = project, tasks, vectors, ended
+        self._project, self._tasks, self._ended = project, tasks, ended
+        self._classifier = classifier
         self.name = ""  # empty while there is no release
         self.answers: Draft | None = None
         self.obstacle = ""
@@ -45,7 +46,7 @@ class ReleaseInForce:
         self._asked_for, self.name, self.answers, self.obstacle = wanted, release.name, None, ""
 
         def apply(model: ReleasedModel) -> None:
-            work = partial(applied, model, state, self._vectors)
+            work = partial(applied, model, state, self._classifier)
             lane = Lane.VECTORS if model.vector_recipe else Lane.MODEL
             self._tasks.start(lane, work, self._take, self._give_up, _TOPIC)
 

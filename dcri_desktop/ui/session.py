@@ -51,7 +51,7 @@ class Session(QObject):
         self.preferences = preferences
         self.classifier = Classifier(vectors)
         self.finder = Finder(self.classifier)
-        self.release = ReleaseInForce(project, tasks, vectors, self._follow_release)
+        self.release = ReleaseInForce(project, tasks, self.classifier, self._follow_release)
         self.shows_draft = False  # set for the pane in view
         self.working = self.official = Results.of(project.state, draft)
         self._is_fitting = False
@@ -196,9 +196,7 @@ class Session(QObject):
             self._lay(state, None)
         elif self._is_fitting:
             work = partial(self.classifier.classify, state, wait_for_vectors=False)
-            self.tasks.start(
-                Lane.MODEL, work, self._fitted, self._not_fitted, "fit", after_paint=True
-            )
+            self.tasks.start(Lane.MODEL, work, self._fitted, self._not_fitted, "fit")
         else:
             self._refine()
 

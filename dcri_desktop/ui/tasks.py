@@ -1,6 +1,6 @@
 """Work away from the window's thread. The window's only module that starts threads."""
 
-import gc
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from dcri_desktop.domain.errors import Cancelled, UserError
 from dcri_desktop.domain.progress import Progress
 
-_PAINT_SECONDS = 0.04
+_LONGEST_TURN = 0.1  # seconds that workers wait for the window, which may be waiting for them
 _Result = TypeVar("_Result")
 
 
@@ -56,6 +56,9 @@ class Tasks(QObject):
         self.pending: list[Task] = []
         self._threads = {lane: _thread(lane) for lane in Lane}
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._has_painted = threading.Event()
+        self._turn = QTimer(self, singleShot=True, interval=0)
+        self._turn.timeout.connect(self._paint)
 
     def start(
         self,
@@ -64,18 +67,12 @@ class Tasks(QObject):
         done: Callable[[_Result], None],
         failed: Callable[[UserError | Cancelled], None] | None = None,
         topic: str = "",
-        *,
-        after_paint: bool = False,
     ) -> None:
-        """`done` or `failed` runs on the window's thread. A task replaces any on its topic.
-
-        With `after_paint` it first leaves the interpreter to the window for a moment.
-        """
+        """`done` or `failed` runs on the window's thread. A task replaces any on its topic."""
         self.drop(topic)
         task = Task(lane, done, failed, topic)
         self.pending.append(task)
-        if after_paint:
-            self._threads[lane].submit(time.sleep, _PAINT_SECONDS)
+        self._take_turn()
         self._threads[lane].submit(self._run, task, work)
         self.activity_changed.emit()
 
@@ -93,6 +90,7 @@ class Tasks(QObject):
         for task in self.pending:
             task.cancelled |= task.lane is not Lane.FILE or bool(task.topic)
             task.stale = True
+        self._has_painted.set()
         for thread in self._threads.values():
             thread.submit(int).result()
 
@@ -103,16 +101,36 @@ class Tasks(QObject):
             thread.shutdown()
             self._threads[lane] = _thread(lane)
 
+    def _take_turn(self) -> None:
+        """Workers pause until the window has painted: sharing Python makes that far slower."""
+        self._has_painted.clear()
+        self._turn.start()
+
+    def _paint(self) -> None:
+        for waiting in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+            QCoreApplication.sendPostedEvents(None, waiting)
+        self._has_painted.set()
+
+    def _give_way(self) -> None:
+        if not self._has_painted.wait(_LONGEST_TURN):
+            self._has_painted.set()
+
     def _run(self, task: Task, work: Callable[[Progress], Any]) -> None:
+        def progress(step: str, share: float) -> None:
+            self._give_way()
+            task.report(step, share)
+
         try:
+            self._give_way()
             if task.stale and task.topic:
                 raise Cancelled
-            self._ended.emit(task, work(task.report), None)
+            self._ended.emit(task, work(progress), None)
         except Exception as error:
             self._ended.emit(task, None, error)
 
     def _deliver(self, task: Task, result: Any, error: Exception | None) -> None:
         self.pending.remove(task)
+        self._take_turn()
         try:
             if error is None:
                 if not task.stale:
@@ -129,18 +147,3 @@ class Tasks(QObject):
 
 def _thread(lane: Lane) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1, f"dcri-{lane.name}")
-
-
-def collect_garbage_here(owner: QObject) -> None:
-    """Moves garbage collection to this thread: in a worker it could destroy Qt objects there."""
-
-    def collect() -> None:
-        counts, thresholds = gc.get_count(), gc.get_threshold()
-        due = [age for age in range(3) if counts[age] > thresholds[age]]
-        if due:
-            gc.collect(max(due))
-
-    gc.disable()
-    timer = QTimer(owner, interval=1000)
-    timer.timeout.connect(collect)
-    timer.start()

@@ -14,6 +14,7 @@ from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.services import keys, releases
 from dcri_desktop.services.auditors_package import export_package
 from dcri_desktop.services.classes import remove_class
+from dcri_desktop.services.classification import Classifier
 from dcri_desktop.services.drafts import load_draft, save_draft
 from dcri_desktop.services.drift import drift
 from dcri_desktop.services.exporting import export_results
@@ -24,7 +25,6 @@ from dcri_desktop.services.released_model import applied, in_force, load_model, 
 from dcri_desktop.services.results import Results, Standing
 from dcri_desktop.services.settings import change_settings
 from dcri_desktop.services.term_edits import edit_of, teach
-from dcri_desktop.services.vectors import Vectors
 from dcri_desktop.text import counts
 from support.people import EASY, as_text, candidate_of, check_blind, release, staff
 from support.site import (
@@ -116,7 +116,7 @@ def test_a_program_that_would_answer_differently_refuses(site, monkeypatch):
     model = load_model(release(site), release_in_force(site.state))
     model.model.bias[0] += 100
     with pytest.raises(UserError, match=r"would not give .* its recorded answer"):
-        applied(model, site.state, Vectors())
+        applied(model, site.state, Classifier())
     monkeypatch.setattr(counts, "_WEIGHT_BY_PLACE", counts._WEIGHT_BY_PLACE[::-1])
     with pytest.raises(UserError, match="reads texts differently"):
         official(site)

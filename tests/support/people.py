@@ -45,7 +45,7 @@ def check_blind(project, size=3, truth=TRUTH):
 def candidate_of(project):
     classifier = Classifier()
     draft, answers = classifier.classify(project.state), in_force(project, None)
-    return releases.candidate(project.state, draft, answers, classifier.vectors)
+    return releases.candidate(project.state, draft, answers, classifier)
 
 
 def release(project, size=3, truth=TRUTH):

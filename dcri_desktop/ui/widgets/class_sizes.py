@@ -19,8 +19,8 @@ class ClassSizes(CellTable):
 
     def show_results(self, results: Results) -> None:
         classes = results.state.classes
-        sizes = results.members.sum(axis=0).tolist()
-        confirmed = results.confirmed_members.sum(axis=0).tolist()
+        sizes = results.class_sizes()
+        confirmed = results.class_sizes(confirmed_only=True)
         order = sorted(range(len(classes)), key=lambda place: -sizes[place])
         self._class_ids = [classes[place].id for place in order]
         rows = [

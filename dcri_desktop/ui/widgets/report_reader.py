@@ -78,9 +78,7 @@ class ReportReader(Prose):
                 return passage, self._session.finder.earlier_like(results, row, progress=progress)
 
             done = partial(self._write_rest, results, report, evidence)
-            self._session.tasks.start(
-                Lane.VIEW, look_further, done, topic=self._topic, after_paint=True
-            )
+            self._session.tasks.start(Lane.VIEW, look_further, done, topic=self._topic)
         self.verticalScrollBar().setValue(0)
         return evidence
 

@@ -8,6 +8,7 @@ from dcri_desktop.domain.settings import METHODS
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.blind_check import USUAL_SIZE
 from dcri_desktop.services.exporting import EXAMPLE_CAVEAT
+from dcri_desktop.services.report_dates import ReportDates
 from dcri_desktop.services.results import Standing
 from dcri_desktop.services.search import ReportQuery
 from dcri_desktop.ui.dialogs.flows import Flows
@@ -76,8 +77,7 @@ class OverviewPane(Pane):
         self.next_button.setText(step.button)
         self.next_button.setVisible(bool(step.button))
 
-        dates = [report.date for report in state.reports if report.date]
-        span = f"{day_name(min(dates))} – {day_name(max(dates))}" if dates else ""
+        span = " – ".join(day_name(str(d)) for d in ReportDates.of(state.reports).extent() or ())
         self.reports.show_figure(f"{len(state.reports):,}", span)
         high, medium = results.count(Standing.HIGH), results.count(Standing.MEDIUM)
         self.suggested.show_figure(f"{high + medium:,}", f"{high:,} with high confidence")

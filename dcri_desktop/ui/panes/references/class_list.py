@@ -32,7 +32,7 @@ class ClassList(CellList):
 
     def show_classes(self, results: Results, advice: Advice | None, wanted: str = "") -> None:
         """Selects the class that is wanted, or else a new one, or else the same as before."""
-        state, sizes = results.state, results.members.sum(axis=0).tolist()
+        state, sizes = results.state, results.class_sizes()
         known = {report_class.id for report_class in self._rows if report_class}
         new = [class_id for class_id in results.class_ids if class_id not in known]
         wanted = wanted or (new[0] if new else self.current.id)

@@ -64,8 +64,8 @@ class NextRelease(QWidget):
         self._show_step(Step("Testing the draft…", session.obstacle))
         if draft and not session.release.is_working:
             state, official = session.state, session.official
-            vectors = session.classifier.vectors
-            work = partial(releases.candidate, state, draft, session.release.answers, vectors)
+            classifier = session.classifier
+            work = partial(releases.candidate, state, draft, session.release.answers, classifier)
             done = partial(self._show, official)
             session.tasks.start(Lane.ADVICE, work, done, self._show_failure, _TOPIC)
 

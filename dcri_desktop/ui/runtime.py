@@ -1,0 +1,46 @@
+"""Sets Python up for a window with busy workers: who runs when, and when memory is freed."""
+
+import ctypes
+import gc
+import platform
+import sys
+import time
+
+from PySide6.QtCore import QObject, QTimer
+
+_TICK = 0.2  # seconds
+_FULL_COLLECTION_EVERY = 60
+_IDLE_SHARE = 0.1  # of one core
+_M_ARENA_MAX = -8  # from glibc's malloc.h
+
+
+def tune_runtime(app: QObject) -> None:
+    # Painting calls into Python hundreds of times, and each call waits this long for a busy worker.
+    sys.setswitchinterval(0.0005)
+    if platform.libc_ver()[0] == "glibc":
+        # By default each thread keeps what it frees to itself, which doubles the memory in use.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    _GarbageCollector(app)
+
+
+class _GarbageCollector(QObject):
+    """Collects on the window's thread, since in a worker that could destroy Qt objects there."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._busy_so_far, self._last_full = time.process_time(), time.monotonic()
+        gc.disable()
+        timer = QTimer(self, interval=round(1000 * _TICK))
+        timer.timeout.connect(self._collect)
+        timer.start()
+
+    def _collect(self) -> None:
+        """New objects a few at a time. All of them only in a quiet moment, as that takes long."""
+        busy, self._busy_so_far = time.process_time() - self._busy_so_far, time.process_time()
+        new, _, partial_collections = gc.get_count()
+        is_due = partial_collections and time.monotonic() > self._last_full + _FULL_COLLECTION_EVERY
+        if is_due and busy < _IDLE_SHARE * _TICK:
+            self._last_full = time.monotonic()
+            gc.collect()
+        elif new > gc.get_threshold()[0]:
+            gc.collect(1)
