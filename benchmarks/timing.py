@@ -21,6 +21,7 @@ from dcri_desktop.ui.runtime import tune_runtime
 class Timing(NamedTuple):
     seconds: float
     longest_stall: float
+    peak_megabytes: float  # of the process so far
 
 
 def open_window(folder: Path) -> MainWindow:
@@ -50,4 +51,7 @@ def timed(
     timer.start()
     loop.exec()
     timer.stop()
-    return Timing(beats[-1] - beats[0], max(later - earlier for earlier, later in pairwise(beats)))
+    stall = max(later - earlier for earlier, later in pairwise(beats))
+    # Not `getrusage`, whose peak a new process inherits from its parent.
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return Timing(beats[-1] - beats[0], stall, int(status["VmHWM"].split()[0]) / 1024)

@@ -6,13 +6,14 @@ three to give 60 classes. Random vectors stand in for the sentence model, which 
 
 import csv
 import random
-import resource
 import tempfile
 import time
 import zlib
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 from unittest.mock import patch
@@ -26,14 +27,18 @@ from timing import Timing, open_window, timed
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.settings import Settings
 from dcri_desktop.domain.term_edits import EditKind
+from dcri_desktop.services.blind_check import draw_sample
+from dcri_desktop.services.flaws import Flaw
 from dcri_desktop.services.labels import set_labels
 from dcri_desktop.services.project import Project
+from dcri_desktop.services.search import ReportQuery
 from dcri_desktop.services.term_edits import edit_of
 from dcri_desktop.text.sentences import WIDTH, SentenceEncoder
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.dialogs.table_import import TableImportDialog
 from dcri_desktop.ui.main_window import MainWindow
 from dcri_desktop.ui.navigation import Place
+from dcri_desktop.ui.workspace import Workspace
 
 WORDS = 120
 
@@ -81,48 +86,75 @@ def start_project(window: MainWindow, folder: Path) -> dict[str, Timing]:
     return timings
 
 
-def features(size: int) -> dict[str, Timing]:
+def features(folder: Path) -> dict[str, Timing]:
     with (
-        tempfile.TemporaryDirectory() as name,
-        closing(open_window(folder := Path(name))) as window,
+        closing(open_window(folder)) as window,
+        patch.object(SentenceEncoder, "encode", random_vector),
     ):
-        write_inputs(folder, size, parts=3)
         timings = start_project(window, folder)
-        timings["Close the project"] = timed(window, window.close_project)
-        reopen = partial(window.open_project, folder / "site.dcri")
-        timings["Open the project"] = timed(window, reopen, lambda: window.workspace)
-        timings["Background work after opening"] = timed(window, lambda: None)
-        workspace = window.workspace
-        workspace.safekeeping.timer.stop()  # a backup has its own row, and would swell another
 
         def time_it(feature: str, action: Callable[[], object]) -> None:
             timings[feature] = timed(window, action)
 
+        time_it("Close the project", window.close_project)
+        reopen = partial(window.open_project, folder / "site.dcri")
+        timings["Open the project"] = timed(window, reopen, lambda: window.workspace)
+        time_it("Background work after opening", lambda: None)
+        workspace = window.workspace
+        workspace.safekeeping.timer.stop()  # a backup has its own row, and would swell another
         for place in list(Place)[1:]:
             time_it(f"Show {place}", partial(workspace.go, place))
-        workspace.go(Place.REPORTS)
-        time_it("Sort the reports", partial(workspace.pane.table.sort_by, 2))
-        time_it("Search the reports", partial(workspace.pane.search_box.setText, "engine oil"))
-        workspace.go(Place.TERMS)
-        time_it("Sort the terms", partial(workspace.pane.table.sort_by, 5))
-        workspace.go(Place.REVIEW)
-        for feature in ("First answer after opening, with its refit", "Answer, with its refit"):
-            time_it(feature, partial(QTest.keyClick, workspace.pane.list, "1"))
-        time_it("Undo", workspace.flows.undo)
-        time_it("Back up, with its check", workspace.safekeeping.back_up_now)
+        for place, feature, action in _uses(workspace):
+            timed(window, partial(workspace.go, place))
+            time_it(feature, action)
         for suffix in ("csv", "xlsx"):
             with patch.object(FilePicker, "_ask", return_value=[folder / f"out.{suffix}"]):
                 time_it(f"Export as {suffix.upper()}", workspace.flows.export_results)
-        print(f"{size:,} reports: {len(workspace.session.results.draft.words):,} terms,", end=" ")
-        print(f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB at the peak")
         return timings
 
 
+def _uses(workspace: Workspace) -> list[tuple[Place, str, Callable[[], object]]]:
+    reports, terms, review, recurrence = (
+        workspace.panes[place]
+        for place in (Place.REPORTS, Place.TERMS, Place.REVIEW, Place.RECURRENCE)
+    )
+    session, answer = workspace.session, partial(QTest.keyClick, review.list, "1")
+    duplicates = ReportQuery(flaw=Flaw.DUPLICATE)
+    assignment = edit_of(EditKind.ASSIGN, "engine", class_id=session.state.classes[0].id)
+    draw = partial(session.do, lambda project, _: draw_sample(project, 100, seed=1))
+    return [
+        (Place.REPORTS, "Sort the reports", partial(reports.table.sort_by, 2)),
+        (Place.REPORTS, "Search the reports", partial(reports.search.setText, "engine oil")),
+        (Place.REPORTS, "Find duplicates", partial(reports.reveal, duplicates)),
+        (Place.RECURRENCE, "Find similar reports", partial(recurrence.reveal, "D5000")),
+        (Place.TERMS, "Sort the terms", partial(terms.table.sort_by, 5)),
+        (Place.REVIEW, "First answer after opening, with its refit", answer),
+        (Place.REVIEW, "Answer, with its refit", answer),
+        (Place.REVIEW, "Undo, with its refit", workspace.flows.undo),
+        (Place.REVIEW, "Find similar batches", partial(review.reveal, "Similar batches")),
+        (Place.REVIEW, "Find terms to ask about", partial(review.reveal, "Terms")),
+        (Place.TERMS, "Preview a term edit", partial(terms.pending.propose, [assignment])),
+        (Place.ACCURACY, "Draw a blind sample, with its refit", draw),
+        (Place.AUDIT, "Back up, and check the backup", workspace.safekeeping.back_up_now),
+    ]
+
+
 def all_features() -> None:
-    small, large = features(10_000), features(100_000)
+    runs = []
+    for size in (10_000, 100_000):
+        # Each in a process of its own, so that the memory is the window's alone.
+        with (
+            tempfile.TemporaryDirectory() as name,
+            ProcessPoolExecutor(1, get_context("spawn")) as process,
+        ):
+            write_inputs(Path(name), size, parts=3)
+            runs.append(process.submit(features, Path(name)).result())
+        peak = max(timing.peak_megabytes for timing in runs[-1].values())
+        print(f"{size:,} reports: {peak:,.0f} MB at the peak")
+    small, large = runs
     print_row("Feature", "10,000", "100,000", "Growth", "Longest stall")
     for name in sorted(large, key=lambda name: -large[name].seconds):
-        (few, _), (many, stall) = small[name], large[name]
+        few, (many, stall, _) = small[name].seconds, large[name]
         print_row(
             name, f"{few:.2f} s", f"{many:.2f} s", f"{many / few:.1f}×", f"{1000 * stall:.0f} ms"
         )
@@ -200,7 +232,7 @@ def many_terms() -> None:
         table = window.workspace.pane.table
         timings["Sort"] = timed(window, partial(table.sort_by, 30))
         timings["Scroll"] = timed(window, lambda: table.scrollToBottom() or table.repaint())
-        timings["Search"] = timed(window, partial(window.workspace.pane.search_box.setText, "oil"))
+        timings["Search"] = timed(window, partial(window.workspace.pane.search.setText, "oil"))
         print_row(f"{len(table.terms.terms):,} terms by 60 classes", "Time", "Longest stall")
-        for feature, (seconds, stall) in timings.items():
+        for feature, (seconds, stall, _) in timings.items():
             print_row(feature, f"{seconds:.2f} s", f"{1000 * stall:.0f} ms")

@@ -1,11 +1,9 @@
 """The entry point. It joins the command line and the window, which don't know each other."""
 
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-from dcri_desktop.cli.main import dcri
-from dcri_desktop.cli.selftest import selftest_command
 
 if TYPE_CHECKING:
     from dcri_desktop.services.project import Actor
@@ -25,6 +23,11 @@ def _window_checks(scratch: Path, actor: "Actor", cleanup: ExitStack) -> "list[C
 
 
 def main() -> None:
+    if not sys.argv[1:]:  # the usual start, which need not wait for the command line to load
+        sys.exit(_open_window(None, example=False))
+    from dcri_desktop.cli.main import dcri
+    from dcri_desktop.cli.selftest import selftest_command
+
     dcri.add_command(selftest_command(_window_checks))
     # Expanding would take the brackets in “Site [2].dcri” for a pattern.
     dcri(obj=_open_window, prog_name="dcri", windows_expand_args=False)

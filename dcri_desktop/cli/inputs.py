@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dcri_desktop.cli.common import say
-from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.errors import ChoiceNeeded, UserError
 from dcri_desktop.domain.imports import LabelBatch, ReportBatch, TableOptions
 from dcri_desktop.domain.settings import Settings
 
@@ -22,7 +22,15 @@ def refuse_to_overwrite(out: Path, *sources: Path | None) -> None:
 def read_answers(path: Path | None, label_column: str | None) -> LabelBatch | None:
     from dcri_desktop.services.reading import read_labels, read_table
 
-    return read_labels(read_table(path), TableOptions(label_column=label_column)) if path else None
+    if path is None:
+        return None
+    try:
+        return read_labels(read_table(path), TableOptions(label_column=label_column))
+    except ChoiceNeeded as question:
+        if question.choice == "label_column":
+            raise
+        # The other table options are for the corpus.
+        raise UserError(f"{question} In “{path.name}”, name the column of ids “id”.") from question
 
 
 def load_inputs(

@@ -15,11 +15,7 @@ from dcri_desktop.cli.verify import verify
 from dcri_desktop.domain.errors import ChoiceNeeded, ReasonNeeded, UserError
 
 _OPTION_FOR = {
-    "sheet": "--sheet",
-    "header_row": "--header-row",
-    "id_column": "--id-column",
     "text_columns": "--text-column",
-    "date_column": "--date-column",
     "date_order": "--date-order dmy or --date-order mdy",
     "label_column": "--label-column",
 }

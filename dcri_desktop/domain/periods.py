@@ -29,6 +29,11 @@ def months_before(day: date, months: int) -> date:
     return min(month_start(day, -months) + (day.day - 1) * DAY, month_start(day, 1 - months) - DAY)
 
 
+def usable_iso(day: date) -> str:
+    """Empty for a year such as 1 or 9999: databases' "no date", which would stretch every trend."""
+    return day.isoformat() if 1900 < day.year < 2200 else ""
+
+
 class Span(NamedTuple):
     """Both days belong to it."""
 

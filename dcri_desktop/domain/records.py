@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 _LONGEST_TITLE = 160
+VALUE_JOINER = "; "  # in a field with several values, such as those of merged child rows
 
 
 class Report(NamedTuple):

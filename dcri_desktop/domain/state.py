@@ -1,7 +1,7 @@
 """A project's content at one moment. Never changed in place, so any thread may read it."""
 
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -177,6 +177,10 @@ class ProjectState:
     def peoples_labels(self) -> Mapping[str, Label]:
         """Every report's answer from a person, whether or not a model may learn from it."""
         return {**self.blind_answers, **self.labels} if self.blind_answers else self.labels
+
+    def waiting_blind(self, keys: Iterable[str]) -> list[str]:
+        """Those of the keys that wait in the blind sample for their answer."""
+        return [key for key in keys if key in self.blind_sample and key not in self.peoples_labels]
 
     def label_text(self, class_ids: Sequence[str] | None, joiner: str = " + ") -> str:
         if class_ids is None:

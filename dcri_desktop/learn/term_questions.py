@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dcri_desktop.learn.ensemble.algebra import softmax
 from dcri_desktop.learn.model import margins
 from dcri_desktop.text.arrays import Flags, Floats, Sparse
 
@@ -23,12 +24,10 @@ def best_questions(
     That is the doubt in the term's reports, times the chance that the term has a class at all:
     how far its reports gather in one class, beyond what any common word's do.
     """
-    presence, by_term = counts.sign(), counts.sign().T.tocsr()
+    presence = counts.sign()
+    by_term = presence.T.tocsr()
     typical = float(np.median(margins(scores))) or 1.0
-    odds = np.exp(
-        np.maximum(_SHARPNESS * (scores - scores.max(axis=1, keepdims=True)) / typical, -30)
-    )
-    beliefs = (odds / odds.sum(axis=1, keepdims=True)).astype(np.float32)
+    beliefs = softmax(_SHARPNESS * scores / typical).astype(np.float32)
     usual = beliefs.mean(axis=0)
     shares = (by_term @ beliefs + _PRIOR_REPORTS * usual) / (
         np.diff(by_term.indptr)[:, None] + _PRIOR_REPORTS
@@ -38,6 +37,7 @@ def best_questions(
     doubt = (1 - beliefs.max(axis=1) + _LEAST_DOUBT + _DOUBT_IF_MOVED * has_moved) * _COVERED ** (
         presence @ is_taught.astype(np.float32)
     )
+    doubt = doubt.astype(np.float32)  # or each product would first widen the whole matrix
     while (values := chance * (by_term @ doubt)).any():
         best = int(values.argmax())
         yield best, shares[best]

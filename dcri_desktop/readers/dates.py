@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from dcri_desktop.domain.errors import ChoiceNeeded
 from dcri_desktop.domain.imports import DateOrder
+from dcri_desktop.domain.periods import usable_iso
 
 # The time of day is dropped unconverted: a report belongs to the day that its site wrote down.
 _TIME = r"(?:(?:T|,? +(?:at )?)\d{1,2}[:.]\d\d.{0,40})?"
@@ -112,8 +113,7 @@ def _checked(year: str, month: str, day: str) -> str:
         date = datetime.date(century + int(year), _month_number(month), int(day))
     except ValueError:
         return ""
-    # Databases write "no date" as the year 1 or 9999, which would stretch every trend.
-    return date.isoformat() if 1900 < date.year < 2200 else ""
+    return usable_iso(date)
 
 
 def _month_number(month: str) -> int:

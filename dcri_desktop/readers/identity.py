@@ -34,6 +34,14 @@ def find_identity(file_name: str, text: str) -> Identity:
     return Identity(number, first(_VERSION), _leading_date(first(_EFFECTIVE)))
 
 
+def title_in(file_stem: str) -> str:
+    """“SOP-104 Line clearance v3” without its number and version."""
+    title = _LEADING_NUMBER.sub("", file_stem, count=1)
+    if (version := _VERSION.search(title)) and not title[version.end() :].strip(" )]"):
+        title = title[: version.start()].rstrip("([")
+    return title.strip(" -–_.,") or file_stem
+
+
 def _leading_date(text: str) -> str:
     """Empty for a date such as 01/02/2026, which one document cannot settle."""
     words = text.split()

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import Source
 from dcri_desktop.domain.progress import Progress
+from dcri_desktop.domain.records import VALUE_JOINER
 from dcri_desktop.readers import limits
 from dcri_desktop.readers.table import Table
 
@@ -50,7 +51,7 @@ def _as_text(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        value = "; ".join(value)
+        value = VALUE_JOINER.join(value)
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     # An escape can spell half an emoji, which no file or database can store.
     return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from email.message import Message
 
 from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.periods import usable_iso
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.readers import files
 from dcri_desktop.readers.html_text import html_text
@@ -47,7 +48,7 @@ def sent_on(name: str, content: bytes) -> str:
             import oxmsg
 
             sent = oxmsg.Message.load(content).sent_date
-    return sent.date().isoformat() if sent else ""
+    return usable_iso(sent.date()) if sent else ""
 
 
 def archived_pages(name: str, archive: str) -> str:

@@ -8,6 +8,7 @@ from operator import itemgetter
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import IncomingReport, ReportBatch, RowProblem, TableOptions
 from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.records import VALUE_JOINER
 from dcri_desktop.readers import dates, names
 from dcri_desktop.readers.cleaning import as_written, tidy
 from dcri_desktop.readers.layout import Layout, find_layout
@@ -193,7 +194,7 @@ class _Collector:
             _joined(map(_joined, texts)),
             self._first_value("date", [(number, report.date) for number, report in family]),
             self._first_value("label", [(number, report.label) for number, report in family]),
-            tuple("; ".join(_distinct(values)) for values in fields),
+            tuple(VALUE_JOINER.join(_distinct(values)) for values in fields),
         )
 
     def _first_value(self, what: str, values: list[tuple[int, str]]) -> str:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dcri_desktop.domain.errors import UserError
-from dcri_desktop.domain.imports import Source
 from dcri_desktop.domain.records import Reference, ReportClass
 from dcri_desktop.readers import files, limits
 from dcri_desktop.readers.archives import open_archive
@@ -17,14 +16,13 @@ INDEX = "taxonomy.json"
 
 
 class Taxonomy(NamedTuple):
-    source: Source
     classes: list[ReportClass]
     references: list[Reference]
     originals: dict[str, bytes]
 
 
 def read_taxonomy(path: Path) -> Taxonomy:
-    source, content = files.read_file(path, limits.MAX_TABLE_BYTES)
+    _, content = files.read_file(path, limits.MAX_TABLE_BYTES)
     with (
         files.damage_reported(path.name, "a taxonomy"),
         open_archive(path.name, content, limits.MAX_UNPACKED_TABLE_BYTES) as archive,
@@ -38,14 +36,15 @@ def read_taxonomy(path: Path) -> Taxonomy:
         is_intact = all(hashlib.sha256(kept).hexdigest() == key for key, kept in originals.items())
         if not is_intact or {r.class_id for r in references} - {c.id for c in classes}:
             raise files.damaged(path.name, "a taxonomy")
-    return Taxonomy(source, classes, references, originals)
+    return Taxonomy(classes, references, originals)
 
 
 def _class(values: dict[str, Any]) -> ReportClass:
     id_, name, group, column = (
         _text(values[key]) for key in ("id", "name", "group", "limit_column")
     )
-    return ReportClass(id_, name, 0, group, column, tuple(map(_text, values["limit_values"])))
+    limit_values = tuple(map(_text, values["limit_values"]))
+    return ReportClass(id_, name, 0, group, column, limit_values, bool(values["retired"]))
 
 
 def _reference(values: dict[str, Any], texts: dict[str, str]) -> Reference:

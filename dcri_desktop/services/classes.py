@@ -2,16 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import UserError
-from dcri_desktop.domain.records import NO_CLASS, Label, Origin, ReportClass
+from dcri_desktop.domain.records import NO_CLASS, ReportClass
 from dcri_desktop.domain.state import ProjectState, Revision
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.label_changes import differences
+from dcri_desktop.services.label_changes import relabelled
 from dcri_desktop.services.project import Outcome, Project
 
 LONGEST_NAME = 120
@@ -92,8 +92,10 @@ def remove_class(project: Project, class_id: str) -> Outcome:
     """Its references go with it, and its reports return to Review. Undo brings all back."""
     state, removed = project.state, class_of(project.state, class_id)
     references = [r._replace(removed=True) for r in state.references_of(class_id)]
-    labels, details = _without_class(state, state.labels, class_id)
-    test_labels, test_details = _without_class(state, state.test_labels, class_id)
+    labels, details = relabelled(state, state.labels, state.labels, class_id, None)
+    test_labels, test_details = relabelled(
+        state, state.test_labels, state.test_labels, class_id, None
+    )
     revision = Revision(
         classes=[removed._replace(removed=True)],
         references=references,
@@ -105,17 +107,6 @@ def remove_class(project: Project, class_id: str) -> Outcome:
     details += [f"Removed {reference.name}" for reference in references]
     summary = f"Removed the class “{removed.name}” with {counted(len(labels), 'confirmed label')}"
     return project.commit(Action.CLASS, summary, details, revision)
-
-
-def _without_class(
-    state: ProjectState, current: Mapping[str, Label], class_id: str
-) -> tuple[list[Label], list[str]]:
-    wanted = {
-        key: tuple(other for other in label.class_ids if other != class_id) or None
-        for key, label in current.items()
-        if label.class_ids and class_id in label.class_ids
-    }
-    return differences(state, current, wanted, Origin.REPORTS)
 
 
 def _require_free(namesake: ReportClass | None) -> None:

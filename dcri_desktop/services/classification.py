@@ -14,6 +14,7 @@ from dcri_desktop.learn.hiclass import fit_svm
 from dcri_desktop.learn.lesson import Meanings
 from dcri_desktop.learn.paper import fit_paper
 from dcri_desktop.services.drafts import MADE_WITH, Draft
+from dcri_desktop.services.language_check import check_languages
 from dcri_desktop.services.lessons import LessonMaker, Material
 from dcri_desktop.services.vectors import Vectors
 
@@ -60,12 +61,7 @@ class Classifier(LessonMaker):
         method = state.settings.method_in_force
         material = self.material(state, method, progress)
         lesson = material.lesson
-        has_examples = lesson.is_answered.any() or lesson.teaching.sides
-        if not has_examples and not lesson.passages.in_terms(lesson.reports.terms).nnz:
-            raise UserError(
-                "The reports and the references have no words in common. Check that they are in "
-                "the same language, and that the right text columns were imported."
-            )
+        notices = (*material.notices, *check_languages(state, lesson))
         if method == "full":
             lesson = replace(
                 lesson, meanings=self.meanings(material, progress, wait=wait_for_vectors)
@@ -97,7 +93,7 @@ class Classifier(LessonMaker):
             review_order=ask(lesson, fit),
             words=tuple(lesson.reports.words[column] for column in columns),
             reports_per_term=lesson.spread[columns],
-            notices=material.notices,
+            notices=notices,
         )
 
     def meanings(self, material: Material, progress: Progress, *, wait: bool) -> Meanings | None:

@@ -10,6 +10,7 @@ from dcri_desktop.domain.releases import release_in_force
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted
+from dcri_desktop.learn.ensemble.memory import fingerprint
 from dcri_desktop.learn.model import Fit
 from dcri_desktop.services.packing import packed, unpacked
 from dcri_desktop.services.project import Outcome, Project
@@ -41,7 +42,8 @@ class Draft:
     @cached_property
     def id(self) -> str:
         """Names the model in exports and the trail."""
-        return hashlib.sha256(self.fit.model.weights.tobytes()).hexdigest()[:8]
+        model = self.fit.model
+        return fingerprint(model.weights, model.bias, model.pulls, model.meaning).hex()[:8]
 
     @property
     def title(self) -> str:

@@ -1,5 +1,6 @@
 """Writing the results to a file."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.settings import METHODS
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.exports.tables import Cell, Sheet, write_sheet
@@ -22,9 +24,18 @@ EXAMPLE_CAVEAT = (
 
 
 def export_results(
-    project: Project, draft: Draft, path: Path, progress: Progress = unwatched, *, full: bool
+    project: Project,
+    draft: Draft,
+    path: Path,
+    progress: Progress = unwatched,
+    *,
+    full: bool,
+    keys: Sequence[str] | None = None,
 ) -> Outcome:
-    """Each report's label; with `full` also its provenance, text and the user's own columns."""
+    """Each report's label; with `full` also its provenance, text and the user's own columns.
+
+    With `keys`, only those reports, in that order.
+    """
     if path.suffix.lower() == SUFFIX:
         raise UserError(f"“{path.name}” is a project's name. Export to a .xlsx or .csv file.")
     project.require(Action.EXPORT)
@@ -33,6 +44,9 @@ def export_results(
     if results.draft is None:
         raise UserError("The project changed while it was being exported. Export it again.")
     sheet = results_sheet(results, full=full)
+    if keys is not None:
+        rows = map(project.state.reports.row_of.get, keys)
+        sheet = replace(sheet, rows=[sheet.rows[row] for row in rows if row is not None])
     write_sheet(path, replace(sheet, about=_about(project, draft)), progress)
 
     summary = f"Exported {counted(len(sheet.rows), 'report')} to “{path.name}”"
@@ -78,6 +92,7 @@ def _record_columns(results: Results) -> list[tuple[str, list[Cell]]]:
     }
     entries = [entry_of.get(report.key) for report in state.reports]
     columns: list[tuple[str, list[Cell]]] = [
+        ("status", [Standing(standing).text for standing in results.standing.tolist()]),
         ("confirmed_by", [entry.user if entry else "" for entry in entries]),
         ("confirmed_at", [entry.at if entry else "" for entry in entries]),
         _model_column(results),
@@ -87,7 +102,7 @@ def _record_columns(results: Results) -> list[tuple[str, list[Cell]]]:
     if state.accounts:
         accepted = (acceptance_of(state, report.key) for report in state.reports)
         users: list[Cell] = [state.trail.entry(a.entry).user if a else "" for a in accepted]
-        columns.insert(2, ("accepted_by", users))
+        columns.insert(3, ("accepted_by", users))
     for name in state.reports.field_names:
         columns.append((name, [report.fields.get(name, "") for report in state.reports]))
     return columns
@@ -111,7 +126,7 @@ def _about(project: Project, draft: Draft) -> list[tuple[str, str]]:
         ("Exported", project.actor.now()),
         ("Exported by", project.actor.user),
         ("Made with", draft.made_with),
-        ("Method", draft.method),
+        ("Method", f"{draft.method} ({METHODS[draft.method]})"),
         ("Model", _name(draft)),
         ("Confidence", "A score from 0 to 1 that orders the suggestions. It is not a probability."),
     ]

@@ -1,29 +1,39 @@
 """The values in the reports' other columns, for filters and limits."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
 
+from dcri_desktop.domain.records import VALUE_JOINER
 from dcri_desktop.domain.state import Reports
 from dcri_desktop.text.arrays import Flags
 
-_JOINER = "; "  # between the values of merged child rows
+
+def values_in(cell: str) -> list[str]:
+    return cell.split(VALUE_JOINER)
 
 
 def having(reports: Reports, column: str, values: Iterable[str]) -> Flags:
     """Which reports have one of the values there, in any letter case."""
     wanted = {value.casefold() for value in values}
     cells = [report.fields.get(column, "") for report in reports]
-    fitting = {cell for cell in set(cells) if wanted.intersection(cell.casefold().split(_JOINER))}
+    fitting = {cell for cell in set(cells) if wanted.intersection(values_in(cell.casefold()))}
     return np.fromiter(map(fitting.__contains__, cells), bool, len(cells))
 
 
-def value_counts(reports: Reports, column: str) -> list[tuple[str, int]]:
-    """Each value with its number of reports, the most frequent first."""
-    counts: Counter[str] = Counter()
+def rows_by_value(reports: Reports, column: str) -> dict[str, list[int]]:
+    """The most frequent value first, in its usual spelling. A report can have several."""
+    rows_with: defaultdict[str, list[int]] = defaultdict(list)
+    for row, report in enumerate(reports):
+        rows_with[report.fields.get(column, "")].append(row)
+    found: defaultdict[str, list[int]] = defaultdict(list)
     spellings: dict[str, str] = {}
-    for cell, number in Counter(r.fields.get(column, "") for r in reports).most_common():
-        for value in {spellings.setdefault(v.casefold(), v) for v in cell.split(_JOINER)}:
-            counts[value] += number
-    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+    for cell, rows in sorted(rows_with.items(), key=lambda item: -len(item[1])):
+        for value in {spellings.setdefault(v.casefold(), v) for v in values_in(cell)}:
+            found[value] += rows
+    return dict(sorted(found.items(), key=lambda item: (-len(item[1]), item[0])))
+
+
+def value_counts(reports: Reports, column: str) -> list[tuple[str, int]]:
+    return [(value, len(rows)) for value, rows in rows_by_value(reports, column).items()]

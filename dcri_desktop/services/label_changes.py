@@ -1,6 +1,6 @@
 """Works out which labels a command changes, with the old and new value for the trail."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from dcri_desktop.domain.records import Label, Origin
 from dcri_desktop.domain.state import ProjectState
@@ -10,8 +10,10 @@ Wanted = Mapping[str, tuple[str, ...] | None]
 """For each report's key: its class ids, none for "None of these", or None for no label."""
 
 
-def without_overruling(current: Mapping[str, Label], imported: Wanted) -> tuple[Wanted, list[str]]:
-    """A file may replace imported labels, but not those given here. Says where it tried."""
+def without_overruling(
+    current: Mapping[str, Label], imported: Wanted, waiting: Sequence[str]
+) -> tuple[Wanted, list[str]]:
+    """A file may replace imported labels, but not those given here or `waiting` to be, blind."""
     given_here = {
         key: current[key]
         for key in imported
@@ -22,11 +24,19 @@ def without_overruling(current: Mapping[str, Label], imported: Wanted) -> tuple[
         for key, label in given_here.items()
         if {*(label.class_ids or ())} != {*(imported[key] or ())}
     ]
-    remark = (
-        f"Kept {counted(len(disputed), 'label')} given here, where the file differs: "
-        f"{listed(disputed)}."
-    )
-    return {k: v for k, v in imported.items() if k not in given_here}, [remark] * bool(disputed)
+    remarks = []
+    if disputed:
+        remarks.append(
+            f"Kept {counted(len(disputed), 'label')} given here, where the file differs: "
+            f"{listed(disputed)}."
+        )
+    if waiting:
+        remarks.append(
+            f"Left out the labels of {counted(len(waiting), 'report')} waiting in the blind "
+            f"check: {listed(waiting)}. Answer them in Review."
+        )
+    protected = {*given_here, *waiting}
+    return {key: ids for key, ids in imported.items() if key not in protected}, remarks
 
 
 def differences(
@@ -40,3 +50,21 @@ def differences(
             labels.append(Label(key, class_ids, origin, state.trail.next_id))
             details.append(f"{key}: {state.label_text(old)} → {state.label_text(class_ids)}")
     return labels, details
+
+
+def relabelled(
+    state: ProjectState,
+    current: Mapping[str, Label],
+    keys: Collection[str],
+    old: str,
+    new: str | None,
+) -> tuple[list[Label], list[str]]:
+    """With the class `old` replaced, or taken out. Who gave each label, and where, stays."""
+    wanted = {
+        key: tuple(dict.fromkeys(filter(None, (new if c == old else c for c in label.class_ids))))
+        or None
+        for key, label in current.items()
+        if key in keys and label.class_ids and old in label.class_ids
+    }
+    labels, details = differences(state, current, wanted, Origin.REPORTS)
+    return [current[label.key]._replace(class_ids=label.class_ids) for label in labels], details

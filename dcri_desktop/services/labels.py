@@ -21,7 +21,7 @@ def set_labels(
     """Confirms classes for the reports. None takes their labels back; no class is an answer too."""
     state = project.state
     _require_reports(state, keys)
-    if waiting := [k for k in keys if k in state.blind_sample and k not in state.peoples_labels]:
+    if waiting := state.waiting_blind(keys):
         raise UserError(f"{listed(waiting)} is waiting in the blind check. Answer it in Review.")
     chosen = None if class_ids is None else tuple(class_of(state, c).id for c in class_ids)
     if chosen and len(chosen) > 1 and not state.settings.several_labels:
@@ -73,7 +73,9 @@ def import_labels(project: Project, batch: LabelBatch, *, for_testing: bool) -> 
         )
     current = state.test_labels if for_testing else state.labels
     wanted, remarks = without_overruling(
-        current, classes_named(state, known, directory, batch.source.name)
+        current,
+        classes_named(state, known, directory, batch.source.name),
+        waiting=[] if for_testing else state.waiting_blind(known),
     )
     labels, details = differences(directory.applied_to(state), current, wanted, Origin.IMPORT)
     if strangers:

@@ -30,6 +30,11 @@ def compile_review(results: Results, title: str, span: Span, *, per_batch: bool)
         raise UserError("The project changed while the review was being made. Make it again.")
     rows = np.flatnonzero(trends.dates.within(span))
     rows = rows[np.argsort(trends.dates.days[rows], kind="stable")]
+    if waiting := int(results.is_withheld[rows].sum()):
+        raise UserError(
+            f"The blind check still hides the class of {counted(waiting, 'report')} in these "
+            "months. Finish it in Review, or end it under Accuracy, and make the review again."
+        )
     findings = findings_of(trends, recent_from=trends.places_in(span).start)
     findings = [finding for finding in findings if finding.urgency != Urgency.EARLIER]
     method = METHODS.get(results.draft.method, results.draft.method)

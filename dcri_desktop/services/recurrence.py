@@ -1,10 +1,12 @@
 """Has this happened before? Earlier reports that resemble a report or a text."""
 
 import hashlib
+import re
 import threading
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from difflib import get_close_matches
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from dcri_desktop.domain.records import Report
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.learn.similar import WordIndex, best_first, with_meaning
 from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.fields import having, value_counts
 from dcri_desktop.services.glossaries import glossary_of
 from dcri_desktop.services.report_dates import ReportDates
 from dcri_desktop.services.results import Flags, Floats, Results
@@ -24,7 +27,9 @@ from dcri_desktop.text.tokens import Tokeniser
 CLOSENESS = ("Loosely alike", "Alike", "Very alike")
 # The least likeness for each of those. Any two reports of one site share some meaning.
 _BY_WORDS, _WITH_MEANING = (0.1, 0.25, 0.55), (0.2, 0.35, 0.65)
+_FEW = 3
 _MOST_VALUES = 500
+_ID_LIKE = re.compile(r"(?=.*\d)(?:\w{1,6} )?\S{1,40}")
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,7 @@ class Answer:
     undated: int  # among those searched
     alike: int  # before `Question.most` cut the list
     words_only_because: str
+    meant: Sequence[str] = ()  # reports' ids, if what was typed looks like a slip for one
 
     @property
     def method(self) -> str:
@@ -105,11 +111,11 @@ class Finder:
         self._indexing = threading.Lock()
 
     def earlier_like(
-        self, results: Results, row: int, most: int = 3, progress: Progress = unwatched
+        self, results: Results, row: int, progress: Progress = unwatched
     ) -> list[Match]:
         """The reports most like one, from any time before it."""
         question = replace(
-            Question.about_report(results.state.reports[row]), months=None, most=most
+            Question.about_report(results.state.reports[row]), months=None, most=_FEW
         )
         return self.search(results, question, progress).matches
 
@@ -119,6 +125,8 @@ class Finder:
         index = self._current_index(results.state, progress)
         likeness = index.words.likeness(count_terms([question.text], index.glossary))
         because = self._why_words_only(index, question)
+        if not likeness.any() and (meant := _ids_near(results.state, question)):
+            return Answer(results, question, [], 0, 0, 0, because, meant)
         if index.vectors is not None and not because:
             query = self._classifier.vectors.matrix([question.text])[0]
             likeness = with_meaning(likeness, index.vectors, query)
@@ -165,6 +173,14 @@ class Finder:
         return "not every report has been read for meaning yet" if index.vectors is None else ""
 
 
+def _ids_near(state: ProjectState, question: Question) -> list[str]:
+    """Searched as a text, a mistyped id would find nothing, and pass for "no recurrence"."""
+    if question.key or not _ID_LIKE.fullmatch(question.text):
+        return []
+    ids = {key.casefold(): key for key in state.reports.row_of}
+    return [ids[near] for near in get_close_matches(question.text.casefold(), ids, cutoff=0.7)]
+
+
 def _in_scope(results: Results, question: Question, dates: ReportDates) -> Flags:
     reports = results.state.reports
     # A report without a date may well be an earlier one.
@@ -173,15 +189,16 @@ def _in_scope(results: Results, question: Question, dates: ReportDates) -> Flags
         wanted[reports.row_of[question.key]] = False
     if question.class_id in results.class_ids:
         wanted &= results.members[:, results.class_ids.index(question.class_id)]
-    if column := question.column:
-        wanted &= np.array([r.fields.get(column, "") == question.value for r in reports], bool)
+        wanted &= ~results.is_withheld  # being listed would give their suggestion away
+    if question.column:
+        wanted &= having(reports, question.column, [question.value])
     return wanted
 
 
 def common_values(state: ProjectState, column: str) -> list[str]:
     """What a column can be filtered by, in alphabetical order."""
-    counts = Counter(report.fields.get(column, "") for report in state.reports)
-    return sorted((value for value, _ in counts.most_common(_MOST_VALUES)), key=str.casefold)
+    values = [value for value, _ in value_counts(state.reports, column)[:_MOST_VALUES]]
+    return sorted(values, key=str.casefold)
 
 
 def shared_words(text: str, other: str, language: str) -> list[tuple[int, int]]:

@@ -8,9 +8,11 @@ from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.frozen import Contents, opening_of, report_sheet
+from dcri_desktop.services.project import Outcome, Project
 from dcri_desktop.services.recurrence import Answer, Question
+from dcri_desktop.services.saved import set_setting, setting_of
 
-SEARCH = "search"
+SEARCH, _MARKS = "search", "recurrence marks"
 Marks = Mapping[str, bool]
 """By report id: whether a person judged it a recurrence."""
 
@@ -22,10 +24,24 @@ CAVEAT = (
 _LONGEST_NAME = 60
 
 
-def saved_marks(state: ProjectState) -> dict[str, Marks]:
-    """By `Question.subject`: the marks of its latest saved search."""
-    extras = (json.loads(record.content)["extra"] for record in state.saved_of(SEARCH))
-    return {extra["subject"]: extra["marks"] for extra in extras}
+def searched_subjects(state: ProjectState) -> set[str]:
+    """The `Question.subject` of each saved search."""
+    return {json.loads(record.content)["extra"]["subject"] for record in state.saved_of(SEARCH)}
+
+
+def marks_for(state: ProjectState, question: Question) -> dict[str, bool]:
+    return dict(setting_of(state, f"{_MARKS} for {question.subject}") or {})
+
+
+def mark(project: Project, question: Question, key: str, is_recurrence: bool) -> Outcome:
+    """Judges one of the reports that a search found. The same mark again takes it back."""
+    marks = marks_for(project.state, question)
+    if marks.pop(key, None) != is_recurrence:
+        marks[key] = is_recurrence
+    asked, judgement = question.key or _quoted(question.text), MARK_TEXT[marks.get(key)].lower()
+    summary = f"Marked {key} as “{judgement}” for {asked}"
+    outcome = outcome_in_words([MARK_TEXT[each] for each in marks.values()]) if marks else ""
+    return set_setting(project, f"{_MARKS} for {question.subject}", outcome, marks or None, summary)
 
 
 def window_in_words(question: Question) -> str:

@@ -1,5 +1,6 @@
 """Giving classes their reference documents."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,10 +14,10 @@ from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.readers.documents import read_document
 from dcri_desktop.readers.folders import find_references
-from dcri_desktop.readers.identity import find_identity
-from dcri_desktop.services.classes import ClassDirectory, class_of
+from dcri_desktop.readers.identity import find_identity, title_in
+from dcri_desktop.services.classes import ClassDirectory, class_of, name_key
 from dcri_desktop.services.project import Outcome, Project
-from dcri_desktop.services.reference_edits import ReferenceEdits, reference_of
+from dcri_desktop.services.reference_edits import NOTES, ReferenceEdits, reference_of
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,40 @@ def files_by_class(paths: Sequence[Path], class_name: str | None = None) -> dict
     return found
 
 
+def by_title(state: ProjectState, files: Mapping[str, Sequence[Path]]) -> dict[str, list[Path]]:
+    """Names new classes without their SOP's number and version, where that keeps them apart."""
+    directory = ClassDirectory(state, state.new_ids())
+    titles = Counter(name_key(title_in(name)) for name in files)
+    return {
+        name if directory.find(name) or titles[name_key(title_in(name))] > 1 else title_in(name): [
+            *paths
+        ]
+        for name, paths in files.items()
+    }
+
+
+def to_known_classes(
+    state: ProjectState, files: Mapping[str, Sequence[Path]]
+) -> dict[str, list[Path]]:
+    """A file goes to the class that has it or another version of it, under whatever name."""
+    directory = ClassDirectory(state, state.new_ids())
+    found: defaultdict[str, list[Path]] = defaultdict(list)
+    owners = defaultdict(set)
+    for reference in state.references:
+        owners[_without_version(Path(reference.name).stem)].add(reference.class_id)
+    for name, paths in files.items():
+        known = owners[_without_version(name)]
+        is_named_by_file = bool(paths) and all(name_key(p.stem) == name_key(name) for p in paths)
+        if len(known) == 1 and is_named_by_file and not directory.find(name):
+            name = state.class_names[next(iter(known))]
+        found[name] += paths
+    return dict(found)
+
+
+def _without_version(file_stem: str) -> tuple[str, str]:
+    return find_identity(file_stem, "").number, name_key(title_in(file_stem))
+
+
 def add_references(
     project: Project,
     files: Mapping[str, Sequence[Path]],
@@ -51,9 +86,10 @@ def add_references(
 ) -> Outcome:
     """Files that cannot be used are left out and named.
 
-    With `mirror` the references become exactly `files`: all others are removed, and a file that
-    cannot be read stops everything.
+    With `mirror` the references become exactly `files`: all others but typed notes are removed,
+    and a file that cannot be read stops everything.
     """
+    files = to_known_classes(project.state, files)
     return add_documents(project, read_references(files, progress, strict=mirror), mirror=mirror)
 
 
@@ -102,7 +138,9 @@ def renewals(state: ProjectState, delivery: Delivery) -> list[tuple[Reference, D
         for old in own:
             is_revised = number and version and old.number == number and old.version != version
             is_free = old.sha256 not in delivered and old.id not in found
-            if is_free and (is_revised or old.name == document.source.name):
+            stems = (Path(each).stem for each in (old.name, document.source.name))
+            is_renamed = old.version != version and len({*map(_without_version, stems)}) == 1
+            if is_free and (is_revised or is_renamed or old.name == document.source.name):
                 found[old.id] = old, document
                 break
     return list(found.values())
@@ -122,7 +160,7 @@ def add_documents(project: Project, delivery: Delivery, *, mirror: bool = False)
             edits.add(use[0], document)
         wanted.add(use)
     for reference in edits.current if mirror else ():
-        if (reference.class_id, reference.sha256) not in wanted:
+        if (reference.class_id, reference.sha256) not in wanted and reference.name != NOTES:
             edits.remove(reference)
 
     written = edits.revision().references

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import UserError
-from dcri_desktop.domain.records import Label, Origin, ReportClass
-from dcri_desktop.domain.state import ProjectState, Revision
+from dcri_desktop.domain.records import ReportClass
+from dcri_desktop.domain.state import Revision
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted, listed
 from dcri_desktop.services.classes import class_of
 from dcri_desktop.services.curation import sections_in_use
-from dcri_desktop.services.label_changes import differences
+from dcri_desktop.services.label_changes import relabelled
 from dcri_desktop.services.project import Outcome, Project
 from dcri_desktop.services.reference_edits import ReferenceEdits, reference_of
 
@@ -31,6 +31,8 @@ def merge_classes(project: Project, class_id: str, into_id: str) -> Outcome:
     old, into = class_of(state, class_id), class_of(state, into_id)
     if old == into:
         raise UserError("A class cannot be merged into itself. Choose another.")
+    if into.retired and not old.retired:
+        raise UserError(f"“{into.name}” is retired. Reinstate it first, or choose another class.")
     twins = {reference.sha256: reference for reference in state.references_of(into_id)}
     for reference in state.references_of(class_id):
         if twin := twins.get(reference.sha256):
@@ -74,8 +76,8 @@ def _move(
     """Commits the revision, with the labels and term edits that pass from `old` to `new`."""
     state = project.state
     knowing = state.applied(Revision(classes=[new]))
-    labels, lines = _relabelled(knowing, state.labels, moving.keys, old.id, new.id)
-    tests, test_lines = _relabelled(knowing, state.test_labels, moving.keys, old.id, new.id)
+    labels, lines = relabelled(knowing, state.labels, moving.keys, old.id, new.id)
+    tests, test_lines = relabelled(knowing, state.test_labels, moving.keys, old.id, new.id)
     term_edits = [
         edit._replace(class_id=new.id)
         for edit in state.term_edits
@@ -86,18 +88,6 @@ def _move(
     revision = replace(revision, labels=labels, test_labels=tests, term_edits=term_edits)
     summary += f", with {counted(len(labels), 'confirmed label')}" if labels else ""
     return project.commit(Action.CLASS, summary, details, revision)
-
-
-def _relabelled(
-    state: ProjectState, current: Mapping[str, Label], keys: Collection[str], old: str, new: str
-) -> tuple[list[Label], list[str]]:
-    wanted = {
-        key: tuple(dict.fromkeys(new if c == old else c for c in label.class_ids))
-        for key, label in current.items()
-        if key in keys and label.class_ids and old in label.class_ids
-    }
-    labels, details = differences(state, current, wanted, Origin.REPORTS)
-    return [current[label.key]._replace(class_ids=label.class_ids) for label in labels], details
 
 
 def set_retired(project: Project, class_id: str, *, retired: bool) -> Outcome:

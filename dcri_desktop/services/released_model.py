@@ -208,6 +208,16 @@ def record_answers(project: Project, draft: Draft) -> Outcome:
     return project.commit(Action.CLASSIFY, summary, revision=Revision(answers=answers))
 
 
+def up_to_date(
+    project: Project, known: Draft | None, classifier: Classifier, progress: Progress
+) -> Draft:
+    """The suggestions that count, which never lag behind the last change as the window's can."""
+    draft = in_force(project, known, progress)
+    if draft and draft.is_current(project.state):
+        return draft
+    return classifier.classify(project.state, progress)
+
+
 def in_force(project: Project, known: Draft | None, progress: Progress = unwatched) -> Draft | None:
     """The answers that count: the release's if there is one, and otherwise `known`."""
     release = release_in_force(project.state)

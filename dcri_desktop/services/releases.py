@@ -25,7 +25,7 @@ from dcri_desktop.services.project import Outcome, Project
 from dcri_desktop.services.released_model import ReleasedModel, applied, frozen_model, new_answers
 from dcri_desktop.services.results import Ints, Results
 from dcri_desktop.services.saved import new_record
-from dcri_desktop.services.signatures import APPROVAL, signature_for
+from dcri_desktop.services.signatures import APPROVAL, with_signature
 from dcri_desktop.services.term_edits import describe
 
 _CRITERIA = "acceptance criteria"
@@ -164,8 +164,7 @@ def release(
     revision, details = frozen_revision(project, contents, print_pdf, progress, files)
     revision = replace(revision, answers=new_answers(results))
     if state.accounts:
-        signature = signature_for(project, revision.saved[0], APPROVAL, password)
-        revision = replace(revision, signatures=[signature])
+        revision = with_signature(revision, project, revision.saved[0], APPROVAL, password)
     summary = f"Made {contents.title}: {contents.outcome}"
     return project.commit(Action.RELEASE, summary, details, revision)
 

@@ -59,7 +59,11 @@ def import_reports(
     outdated: Wanted = dict.fromkeys([*reworded, *gone])
     current = state.test_labels if labels_for_testing else state.labels
     standing = {key: label for key, label in current.items() if key not in outdated}
-    imported, remarks = without_overruling(standing, classes_named(state, given, directory, name))
+    imported, remarks = without_overruling(
+        standing,
+        classes_named(state, given, directory, name),
+        waiting=[] if labels_for_testing else state.waiting_blind(given),
+    )
     knowing = directory.applied_to(state)
     confirmed = outdated if labels_for_testing else {**outdated, **imported}
     tested = {**outdated, **imported} if labels_for_testing else outdated

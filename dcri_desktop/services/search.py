@@ -28,6 +28,16 @@ class Selection:
 
     caption: str
     keys: frozenset[str]
+    hints_at_class: bool = True  # then it leaves out those that wait in the blind check
+
+    @staticmethod
+    def of_report(key: str) -> "Selection":
+        return Selection(f"Report {key}", frozenset([key]), hints_at_class=False)
+
+    def caption_in(self, results: Results) -> str:
+        reports, rows = results.state.reports, np.flatnonzero(results.is_withheld).tolist()
+        waiting = self.hints_at_class and sum(reports[row].key in self.keys for row in rows)
+        return self.caption + f" · without {waiting:,} waiting in the blind check" * bool(waiting)
 
     @staticmethod
     def of(caption: str, results: Results, rows: Ints) -> "Selection":
@@ -53,7 +63,8 @@ def find_reports(results: Results, query: ReportQuery, progress: Progress = unwa
     wanted = np.ones(len(reports), bool)
     if query.class_id in results.class_ids:
         wanted &= results.members[:, results.class_ids.index(query.class_id)]
-    if query.class_id or query.group or query.standings:
+    hints_at_class = query.selection and query.selection.hints_at_class
+    if query.class_id or query.group or query.standings or hints_at_class:
         wanted &= ~results.is_withheld  # being listed would give their suggestion away
     if query.standings:
         wanted &= np.isin(results.standing, query.standings)

@@ -66,11 +66,16 @@ def open_key(project: Project, user: str, password: str) -> "Ed25519PrivateKey":
     return key
 
 
+def without_failures(account: Account) -> list[Account]:
+    """What to store after the right password: only wrong ones in a row count."""
+    return [account._replace(failures=0)] if account.failures else []
+
+
 def sign_in(project: Project, typed_name: str, password: str) -> Outcome:
     user = user_name(typed_name)
     open_key(project, user, password)
     account = project.state.accounts[user]
-    cleared = [account._replace(failures=0)] if account.failures else []
+    cleared = without_failures(account)
     project.sit_down(user)
     try:
         return project.note(Action.SIGN_IN, f"{account.name} signed in", Revision(accounts=cleared))

@@ -1,6 +1,7 @@
 """Electronic signatures on frozen records: releases, periodic reviews and recurrence checks."""
 
 import json
+from dataclasses import replace
 
 from dcri_desktop.domain.documents import Section
 from dcri_desktop.domain.errors import UserError
@@ -10,7 +11,7 @@ from dcri_desktop.domain.state import ProjectState, Revision
 from dcri_desktop.domain.trail import Action, moment_name
 from dcri_desktop.services import keys
 from dcri_desktop.services.project import Outcome, Project
-from dcri_desktop.services.sign_in import open_key
+from dcri_desktop.services.sign_in import open_key, without_failures
 
 AUTHORSHIP, REVIEW, APPROVAL = MEANINGS = ("Authorship", "Review", "Approval")
 
@@ -21,7 +22,9 @@ def message_of(signature: Signature, record: Saved) -> bytes:
     return json.dumps(signed, separators=(",", ":")).encode()
 
 
-def signature_for(project: Project, record: Saved, meaning: str, password: str) -> Signature:
+def with_signature(
+    revision: Revision, project: Project, record: Saved, meaning: str, password: str
+) -> Revision:
     """Takes the password each time. The caller commits it as the next entry."""
     project.require(Action.SIGN)
     project.require_writable()
@@ -48,7 +51,8 @@ def signature_for(project: Project, record: Saved, meaning: str, password: str) 
         "",
         trail.next_id,
     )
-    return unsigned._replace(value=key.sign(message_of(unsigned, record)).hex())
+    signature = unsigned._replace(value=key.sign(message_of(unsigned, record)).hex())
+    return replace(revision, signatures=[signature], accounts=without_failures(account))
 
 
 def sign(project: Project, record: Saved, meaning: str, password: str) -> Outcome:
@@ -57,9 +61,9 @@ def sign(project: Project, record: Saved, meaning: str, password: str) -> Outcom
     signed = [(each.user, each.meaning) for each in signatures_on(project.state, record)]
     if (project.actor.user, meaning) in signed:
         raise UserError(f"You have already signed this for {meaning.lower()}.")
-    signature = signature_for(project, record, meaning, password)
+    revision = with_signature(Revision(), project, record, meaning, password)
     summary = f"Signed the {record.kind} “{record.name}” for {meaning.lower()}"
-    return project.commit(Action.SIGN, summary, revision=Revision(signatures=[signature]))
+    return project.commit(Action.SIGN, summary, revision=revision)
 
 
 def signatures_on(state: ProjectState, record: Saved) -> list[Signature]:

@@ -4,7 +4,6 @@ import json
 import zipfile
 from pathlib import Path
 
-from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import Document, Source
 from dcri_desktop.domain.trail import Action
@@ -19,6 +18,7 @@ SUFFIX = ".dcritax"
 
 
 def export_taxonomy(project: Project, path: Path) -> Outcome:
+    project.require(Action.EXPORT)
     state = project.state
     if not state.classes:
         raise UserError("There are no classes to export yet.")
@@ -39,9 +39,7 @@ def export_taxonomy(project: Project, path: Path) -> Outcome:
             archive.writestr(sha256, project.original(sha256))
     classes, documents = counted(len(state.classes), "class"), counted(len(texts), "document")
     summary = f"Exported {classes} with {documents} to “{path.name}”"
-    if project.read_only_because:
-        return Outcome(Change.NONE, summary)
-    return project.commit(Action.EXPORT, summary, [str(path)])
+    return project.record_export(summary)
 
 
 def import_taxonomy(project: Project, path: Path) -> Outcome:

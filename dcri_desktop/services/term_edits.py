@@ -124,6 +124,7 @@ def forget(project: Project, edit_id: str) -> Outcome:
 
 
 def export_glossary(project: Project, path: Path) -> Outcome:
+    project.require(Action.EXPORT)
     state = project.state
     rows = [
         (edit.kind, " | ".join(edit.words), edit.name, state.class_names.get(edit.class_id, ""))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.exports.tables import Sheet, write_sheet
 from dcri_desktop.learn.model import Reading, margins
@@ -140,6 +141,7 @@ def _specific_class(weights: Floats, reading: str) -> Ints:
 def export_terms(
     project: Project, results: Results, table: TermTable, rows: Ints, path: Path, progress: Progress
 ) -> Outcome:
+    project.require(Action.EXPORT)
     header = ["term", "reports", *map(results.class_name, table.places.tolist()), "in the SOPs"]
     weights = table.weights[rows].astype(float).round(3)
     cells = [

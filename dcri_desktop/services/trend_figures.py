@@ -1,6 +1,5 @@
 """The charts and tables of trends, for the window and for reviews alike."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +8,7 @@ from dcri_desktop.domain.documents import Bar, Figure
 from dcri_desktop.domain.periods import Span, Unit
 from dcri_desktop.domain.records import NO_CLASS
 from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.fields import rows_by_value
 from dcri_desktop.services.results import Flags, Ints
 from dcri_desktop.services.trend_basis import batches_in_words
 from dcri_desktop.services.trends import Series, Trends, split_in_words
@@ -90,18 +90,17 @@ class Breakdown:
 
 
 def break_down(trends: Trends, column: str, span: Span | None) -> Breakdown:
-    reports = trends.results.state.reports.items
-    rows_with = defaultdict(list)
-    for row in np.flatnonzero(trends.dates.within(span)).tolist():
-        rows_with[reports[row].fields.get(column) or BLANK].append(row)
+    inside, rows_with = trends.dates.within(span).tolist(), {}
+    for value, rows in rows_by_value(trends.results.state.reports, column).items():
+        if within := [row for row in rows if inside[row]]:
+            rows_with[value or BLANK] = np.array(within)
     values = sorted(rows_with, key=lambda value: (-len(rows_with[value]), value))
-    groups = [np.array(rows_with[value]) for value in values]
-    place_of = np.full(len(reports), len(values))
-    for place, rows in enumerate(groups):
-        place_of[rows] = place
+    groups = [rows_with[value] for value in values]
+    uses = np.concatenate([np.empty(0, int), *groups])
+    place_of_use = np.repeat(np.arange(len(values)), list(map(len, groups)))
 
     def tally(among: Flags | bool) -> Ints:
-        places = (place_of[series.members & among] for series in trends.series)
-        return np.array([np.bincount(each, minlength=len(values) + 1)[:-1] for each in places]).T
+        places = (place_of_use[(series.members & among)[uses]] for series in trends.series)
+        return np.array([np.bincount(each, minlength=len(values)) for each in places]).T
 
     return Breakdown(column, values, groups, tally(True), tally(trends.results.is_confirmed))

@@ -47,7 +47,7 @@ def folded(text: str) -> str:
 
 
 @cache
-def _stop_words(language: str) -> frozenset[str]:
+def stop_words(language: str) -> frozenset[str]:
     lines = (RESOURCES / "stop_words" / f"{language}.txt").read_text("utf-8").splitlines()
     return frozenset(folded(word) for line in lines if line[:1] != "#" for word in line.split())
 
@@ -59,7 +59,7 @@ class Tokeniser:
         """Takes a project's glossary, or just a language."""
         glossary = Glossary(glossary) if isinstance(glossary, str) else glossary
         self._stem = Stemmer.Stemmer(glossary.language, 0).stemWord
-        self._stop_words = _stop_words(glossary.language)
+        self._stop_words = stop_words(glossary.language)
         self._exact = set(map(folded, glossary.exact))
         self._abbreviations = set(glossary.abbreviations)
         self._folds = [(name, kind) for name, kind in FOLDS.items() if name in glossary.folds]

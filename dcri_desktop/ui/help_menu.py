@@ -1,4 +1,4 @@
-"""The Help menu."""
+"""The Help menu. Its dialogs load when they are wanted, so that the window starts sooner."""
 
 from functools import partial
 from pathlib import Path
@@ -10,8 +10,6 @@ from PySide6.QtWidgets import QMenu
 from dcri_desktop import __version__
 from dcri_desktop.services.installation import GUIDE, NOTICES
 from dcri_desktop.ui.dialogs.messages import tell
-from dcri_desktop.ui.help_viewer import HelpViewer
-from dcri_desktop.ui.selftest.dialog import SelfTestDialog
 
 if TYPE_CHECKING:
     from dcri_desktop.ui.main_window import MainWindow
@@ -25,11 +23,18 @@ _ABOUT = (
 
 def fill_help_menu(menu: QMenu, window: "MainWindow") -> None:
     def show(page: Path) -> None:
+        from dcri_desktop.ui.help_viewer import HelpViewer
+
         (window.findChild(HelpViewer) or HelpViewer(window, _FIRST_PAGE)).open_page(page)
+
+    def self_test() -> None:
+        from dcri_desktop.ui.selftest.dialog import SelfTestDialog
+
+        SelfTestDialog(window, window.preferences).open()
 
     guide = menu.addAction("&User guide", lambda: show(_FIRST_PAGE))
     guide.setShortcuts(QKeySequence.StandardKey.HelpContents)
-    menu.addAction("&Self-test…", lambda: SelfTestDialog(window, window.preferences).open())
+    menu.addAction("&Self-test…", self_test)
     menu.addSeparator()
     if NOTICES.exists():
         menu.addAction("&Third-party notices", partial(show, NOTICES))

@@ -11,15 +11,20 @@ from PySide6.QtCore import QObject, QTimer
 _TICK = 0.2  # seconds
 _FULL_COLLECTION_EVERY = 60
 _IDLE_SHARE = 0.1  # of one core
-_M_ARENA_MAX = -8  # from glibc's malloc.h
+# For glibc's `mallopt`. By default it keeps what each thread frees, which doubles the memory used.
+_MALLOC_OPTIONS = {
+    -8: 1,  # M_ARENA_MAX: the threads share one heap
+    -3: 8 << 20,  # M_MMAP_THRESHOLD: larger blocks go straight back to the system
+    -1: 64 << 20,  # M_TRIM_THRESHOLD
+}
 
 
 def tune_runtime(app: QObject) -> None:
     # Painting calls into Python hundreds of times, and each call waits this long for a busy worker.
     sys.setswitchinterval(0.0005)
     if platform.libc_ver()[0] == "glibc":
-        # By default each thread keeps what it frees to itself, which doubles the memory in use.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        for option, value in _MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
     _GarbageCollector(app)
 
 

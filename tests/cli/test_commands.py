@@ -150,3 +150,10 @@ def test_check_labels_puts_planted_errors_first(tmp_path, options):
         sum(row["id"] in planted and row["suggested"] == "Sampling" for row in top)
         >= len(planted) / 2
     )
+
+
+def test_unclear_ids_in_the_labels_file_get_advice_that_works(job, tmp_path):
+    rows = [("thing", "other", "label"), ("a", "b", "Setup"), ("a", "b", "Filters")]
+    done = run(*job, "--labels", write_csv(tmp_path / "answers.csv", rows))
+    assert done.exit_code and "name the column of ids “id”" in done.stderr
+    assert "--id-column" not in done.stderr

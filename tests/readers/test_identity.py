@@ -1,6 +1,6 @@
 import pytest
 
-from dcri_desktop.readers.identity import find_identity
+from dcri_desktop.readers.identity import find_identity, title_in
 
 
 @pytest.mark.parametrize(
@@ -23,3 +23,18 @@ from dcri_desktop.readers.identity import find_identity
 )
 def test_only_what_is_stated_plainly_is_read(name, text, expected):
     assert find_identity(name, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("stem", "title"),
+    [
+        ("SOP-PR-104 Line clearance v3", "Line clearance"),
+        ("WI-12_Filters (Rev. 2.1)", "Filters"),
+        ("SOP-214", "SOP-214"),
+        ("BR-4101 setup", "BR-4101 setup"),
+        ("V2 valve checks", "V2 valve checks"),
+        ("comp.os.ms-windows.misc", "comp.os.ms-windows.misc"),
+    ],
+)
+def test_a_title_loses_only_the_documents_number_and_version(stem, title):
+    assert title_in(stem) == title

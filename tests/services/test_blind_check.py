@@ -11,10 +11,16 @@ from dcri_desktop.services.classification import Classifier
 from dcri_desktop.services.evidence import explain
 from dcri_desktop.services.label_checks import check
 from dcri_desktop.services.labels import import_labels, set_labels
+from dcri_desktop.services.periodic_review import compile_review
+from dcri_desktop.services.recurrence import Finder, Question
 from dcri_desktop.services.review import similar_batches
+from dcri_desktop.services.search import ReportQuery, Selection, find_reports
 from dcri_desktop.services.settings import change_settings
 from dcri_desktop.services.term_advice import propose_edits, term_questions
+from dcri_desktop.services.trend_figures import pareto
+from dcri_desktop.services.trends import Trends
 from support.site import (
+    REPORTS,
     TRUTH,
     class_id,
     confirmed,
@@ -22,6 +28,7 @@ from support.site import (
     import_file,
     label_batch,
     results_of,
+    write_csv,
     write_reports,
 )
 
@@ -133,3 +140,36 @@ def test_the_sample_is_answered_only_blind_and_grows_only_among_the_same_reports
     import_file(site, write_reports(tmp_path, {"later": "Gasket torn"}))
     with pytest.raises(UserError, match="draw a fresh sample"):
         draw_sample(site, 1)
+
+
+def test_no_list_by_class_gives_a_waiting_reports_suggestion_away(project):
+    example(project)
+    draw_sample(project, 20, seed=1)
+    results, finder = results_of(project), Finder(Classifier())
+    waiting, trends = np.flatnonzero(results.is_withheld), Trends(results)
+    bars = [Selection(bar.name, frozenset(bar.keys)) for bar in pareto(trends, None).bars]
+    listed = np.concatenate([find_reports(results, ReportQuery(selection=bar)) for bar in bars])
+    assert sorted([*listed, *waiting]) == list(range(len(project.state.reports)))
+    assert any("waiting in the blind check" in bar.caption_in(results) for bar in bars)
+
+    row = int(waiting[0])
+    report, suggested = project.state.reports[row], results.class_ids[results.suggested[row]]
+    assert finder.search(results, Question(report.text)).matches[0].row == row
+    in_class = finder.search(results, Question(report.text, class_id=suggested)).matches
+    assert in_class and row not in [match.row for match in in_class]
+    alone = ReportQuery(selection=Selection.of_report(report.key))
+    assert find_reports(results, alone).tolist() == [row]
+    with pytest.raises(UserError, match="still hides the class of 20 reports"):
+        compile_review(results, "Review", trends.coverage, per_batch=False)
+
+
+def test_no_file_labels_a_waiting_report(site, tmp_path):
+    draw_sample(site, 3, seed=1)
+    others = TRUTH.keys() - site.state.blind_sample.keys()
+    outcome = import_labels(site, label_batch(tmp_path, TRUTH), for_testing=False)
+    assert site.state.labels.keys() == others
+    assert "3 reports waiting in the blind check" in outcome.problems[0]
+    rows = [("id", "text", "label"), *((key, REPORTS[key], TRUTH[key]) for key in TRUTH)]
+    outcome = import_file(site, write_csv(tmp_path / "all.csv", rows), label_column="label")
+    assert site.state.labels.keys() == others
+    assert "3 reports waiting in the blind check" in outcome.problems[0]

@@ -4,12 +4,15 @@ import pytest
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.settings import METHODS
+from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.services.classes import add_class
+from dcri_desktop.services.classification import Classifier
 from dcri_desktop.services.drafts import load_draft, save_draft
 from dcri_desktop.services.evidence import closest_passage, explain
 from dcri_desktop.services.labels import import_labels, set_labels
 from dcri_desktop.services.results import Standing
 from dcri_desktop.services.settings import change_settings
+from dcri_desktop.services.term_edits import edit_of, teach
 from support.site import REPORTS, SOPS, TRUTH, class_id, fill, label_batch, labels_of, results_of
 
 
@@ -101,3 +104,10 @@ def test_a_class_without_a_reference_is_pointed_out_until_it_has_a_report(site):
     assert "Other" not in labels_of(results).values()
     set_labels(site, ["X-1"], [class_id(site, "Other")], Origin.REPORTS)
     assert len(results_of(site).draft.class_ids) == 4
+
+
+def test_models_that_differ_only_in_a_taught_term_have_different_ids(project, tmp_path):
+    fill(project, tmp_path, dict(list(REPORTS.items())[::4]))
+    before = Classifier().classify(project.state).id
+    teach(project, [edit_of(EditKind.ASSIGN, "filter", class_id=class_id(project, "Setup"))])
+    assert Classifier().classify(project.state).id != before

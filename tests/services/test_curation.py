@@ -24,6 +24,7 @@ from dcri_desktop.services.references import (
     read_reference,
 )
 from dcri_desktop.services.results import Results
+from dcri_desktop.services.settings import change_settings
 from dcri_desktop.services.taxonomy import export_taxonomy, import_taxonomy
 from dcri_desktop.services.verification import verify
 from dcri_desktop.services.versions import earlier_versions
@@ -223,3 +224,29 @@ def test_a_bad_taxonomy_is_refused_with_its_cause(project, tmp_path, index, caus
         archive.writestr("taxonomy.json", json.dumps(index))
     with pytest.raises(UserError, match=cause):
         import_taxonomy(project, tmp_path / "bad.dcritax")
+
+
+def test_removing_a_class_leaves_who_gave_the_rest_of_a_label(site):
+    change_settings(site, several_labels=True)
+    filters, setup = class_id(site, "Filters"), class_id(site, "Setup")
+    set_labels(site, ["X-1"], [filters, setup], Origin.LEAST_CERTAIN)
+    before = site.state.labels["X-1"]
+    remove_class(site, filters)
+    assert site.state.labels["X-1"] == before._replace(class_ids=(setup,))
+
+
+def test_a_retired_class_takes_in_no_other_and_stays_retired_in_a_taxonomy(site, tmp_path):
+    regrouping.set_retired(site, class_id(site, "Setup"), retired=True)
+    with pytest.raises(UserError, match="is retired"):
+        regrouping.merge_classes(site, class_id(site, "Filters"), class_id(site, "Setup"))
+    export_taxonomy(site, tmp_path / "site.dcritax")
+    other = Project.unsaved(site.actor, Settings())
+    import_taxonomy(other, tmp_path / "site.dcritax")
+    assert [c.name for c in other.state.classes if c.retired] == ["Setup"]
+
+
+def test_mirroring_a_folder_keeps_typed_notes(site, tmp_path):
+    curation.write_notes(site, class_id(site, "Setup"), "Hoses and couplings")
+    before = site.state.references
+    add_references(site, files_by_class([tmp_path / "sops"]), mirror=True)
+    assert site.state.references == before

@@ -2,18 +2,30 @@ import random
 
 import pytest
 
+from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.settings import METHODS, Settings
 from dcri_desktop.domain.state import Revision
 from dcri_desktop.services.classes import remove_class
 from dcri_desktop.services.classification import Classifier
 from dcri_desktop.services.evidence import explain
+from dcri_desktop.services.example import EXAMPLE
 from dcri_desktop.services.labels import import_labels
 from dcri_desktop.services.misfits import add_missing_class, misfit_groups, misfit_rows
 from dcri_desktop.services.project import Actor, Project
+from dcri_desktop.services.references import add_references, files_by_class
 from dcri_desktop.services.regrouping import set_retired, set_scope
 from dcri_desktop.services.settings import change_settings
 from dcri_desktop.text.counts import count_terms
-from support.site import class_id, example, fill, label_batch, labels_of, results_of
+from support.site import (
+    class_id,
+    example,
+    fill,
+    import_file,
+    label_batch,
+    labels_of,
+    results_of,
+    write_sops,
+)
 
 
 @pytest.fixture(scope="module")
@@ -102,3 +114,36 @@ def test_german_reports_meet_their_references_through_stems(project, tmp_path):
     }
     change_settings(fill(project, tmp_path, reports, sops), language="german")
     assert list(labels_of(results_of(project)).values()) == ["A", "A", "B", "B"]
+
+
+GERMAN = (
+    "Die Temperatur der {0} wird mit dem Filter geprüft, und bei einer Abweichung ist die {0} von "
+    "der Schicht zu sperren. Das gilt auch für die {0} in der Nacht."
+)
+
+
+def test_references_in_another_language_label_nothing(project, tmp_path):
+    import_file(project, EXAMPLE / "reports.csv")
+    sops = {name: GERMAN.format(name) for name in ("Lagerung", "Reinigung")}
+    add_references(project, files_by_class([write_sops(tmp_path, sops)]))
+    with pytest.raises(UserError, match="in English, but the references are in German"):
+        results_of(project)
+    add_references(project, files_by_class([EXAMPLE / "references"]))
+    (notice,) = results_of(project).draft.notices
+    assert "“Lagerung.txt” and “Reinigung.txt”" in notice
+
+
+def test_reports_in_another_language_than_the_setting_are_pointed_out(project, tmp_path):
+    texts = {name: GERMAN.format(name) for name in ("Lagerung", "Reinigung")}
+    fill(project, tmp_path, texts, texts)
+    assert "reports are in German" in results_of(project).draft.notices[0]
+    change_settings(project, language="german")
+    assert not results_of(project).draft.notices
+
+
+def test_one_word_shared_by_chance_is_not_enough(project, tmp_path):
+    import_file(project, EXAMPLE / "reports.csv")
+    sops = {name: "Hala " + " ".join(f"{name}{c}" for c in "bcdfghjklmnpqrtvwxz") for name in "XY"}
+    add_references(project, files_by_class([write_sops(tmp_path, sops | {"Z": "Hala gasket"})]))
+    with pytest.raises(UserError, match="almost no words in common"):
+        results_of(project)

@@ -1,7 +1,10 @@
+import zipfile
+
 import pytest
 
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.records import Origin
+from dcri_desktop.services.auditors_package import export_package
 from dcri_desktop.services.classes import remove_class, rename_class
 from dcri_desktop.services.labels import import_labels, set_labels
 from dcri_desktop.services.references import add_references, files_by_class
@@ -106,3 +109,10 @@ def test_a_file_never_overrules_a_label_given_in_the_project(site, tmp_path):
         == alone.problems
         == ("Kept 1 label given here, where the file differs: “X-1”.",)
     )
+
+
+def test_an_auditors_package_needs_no_classes(project, tmp_path):
+    import_file(project, write_reports(tmp_path))
+    export_package(project, None, tmp_path / "package.zip")
+    with zipfile.ZipFile(tmp_path / "package.zip") as package:
+        assert any(b"Gasket pinched" in package.read(name) for name in package.namelist())

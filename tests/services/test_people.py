@@ -169,3 +169,12 @@ def test_a_role_given_behind_the_trails_back_is_of_no_use(staffed):
         become(project, "auditor")
         with pytest.raises(UserError, match=r"does not match its audit trail.*Site Auditor"):
             label(project, "F-1", "Filters")
+
+
+def test_the_right_password_at_signing_ends_a_run_of_wrong_ones(staffed):
+    for _ in range(MOST_FAILURES + 1):
+        record = frozen_search(staffed)
+        with pytest.raises(UserError, match="password is wrong"):
+            sign(staffed, record, APPROVAL, "a slip of the hand")
+        sign(staffed, record, APPROVAL, PASSWORD)
+    assert len(staffed.state.signatures) == MOST_FAILURES + 1

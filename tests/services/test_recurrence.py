@@ -7,6 +7,8 @@ from dcri_desktop.services.classification import Classifier
 from dcri_desktop.services.recurrence import Finder, Question
 from dcri_desktop.services.results import Results
 from dcri_desktop.services.settings import change_settings
+from dcri_desktop.services.trend_figures import break_down
+from dcri_desktop.services.trends import Trends
 from support.dated_site import import_rows
 
 ROWS = [
@@ -57,7 +59,7 @@ def test_new_reports_are_searched_too(ask, project, tmp_path):
 
 
 def test_the_reader_gets_the_few_closest_from_any_earlier_time(ask, project, classifier):
-    matches = Finder(classifier).earlier_like(Results(project.state, None), row=2, most=2)
+    matches = Finder(classifier).earlier_like(Results(project.state, None), row=2)[:2]
     assert [match.row for match in matches] == [0, 1]
     assert matches[0].closeness == "Very alike"
 
@@ -73,3 +75,13 @@ def test_meaning_counts_once_every_english_report_has_been_read(ask, project, cl
     assert ask(paraphrase) == (["other"], "by words and meaning")
     change_settings(project, language="german")
     assert "only in English" in ask(paraphrase)[1]
+
+
+def test_a_columns_values_mean_the_same_here_as_in_trends(project, tmp_path):
+    lines = [("D1", "Alpha"), ("D1", "Beta"), ("D2", "ALPHA"), ("D3", "Alpha"), ("D4", "Alpha")]
+    import_rows(project, tmp_path, [(k, "2026-01-05", "Seal leaked", line) for k, line in lines])
+    results = Results(project.state, None)
+    found = Finder(Classifier()).search(results, Question("seal", column="Line", value="Alpha"))
+    assert len(found.matches) == 4
+    table = break_down(Trends(results), "Line", None)
+    assert (table.values, table.counts[:, 0].tolist()) == (["Alpha", "Beta"], [4, 1])

@@ -21,12 +21,13 @@ def test_marks_are_saved_with_the_search_and_come_back(user, pane, picks, tmp_pa
         "F-2025-3",
     ]
     user.press("r", "n")
-    assert "not saved yet" in user.words()
+    user.menu("Undo")
+    assert [line.endswith("ecurrence") for line in column_of(pane.matches, 0)[:2]] == [True, False]
+    user.menu("Redo")
     user.choose(pane.bar.class_filter, "Setup")
     user.click("Save this search")
     user.type("Same supplier")
     user.click("Save")
-    assert "not saved yet" not in user.words()
 
     path = user.session.path
     user.menu("Close project")
@@ -69,3 +70,12 @@ def test_a_filter_starts_on_the_reports_own_value(user, pane):
     assert "Searched 15 reports dated 15 Jun 2026 to 15 Dec 2026" in user.words()
     user.click_link(pane.found, "S-2026-6")
     assert listed_reports(user) == {"S-2026-6"}
+
+
+@pytest.mark.parametrize("typed", ["F-2025-4x", "f2025-4x", "F-2O25-4"])
+def test_a_mistyped_id_is_not_taken_for_no_recurrence(user, pane, typed):
+    pane.bar.ask_about(typed)
+    user.settle()
+    assert f"No report has the id “{typed}”" in user.words() and not pane.save.isEnabled()
+    user.click_link(pane.asked, "F-2025-4")
+    assert pane.answer.matches and pane.save.isEnabled()

@@ -5,10 +5,7 @@ from PySide6.QtCore import Qt
 
 from dcri_desktop.services.class_scope import reference_texts
 from support.driver import column_of
-from support.site import (
-    SOPS,
-    write_sops,
-)
+from support.site import SOPS, write_sops
 from support.ticking import tick
 
 
@@ -145,3 +142,20 @@ def test_a_taxonomy_is_saved_and_starts_another_project(at_site, picks, tmp_path
     at_site.menu("Add a taxonomy")
     assert [r.text for r in at_site.state.references] == list(SOPS.values())
     assert not at_site.state.reports
+
+
+def test_numbered_sops_found_plain_classes_and_next_versions_find_them(user, project, tmp_path):
+    def add_folder(version):
+        (folder := tmp_path / version).mkdir()
+        sops = {
+            f"SOP-1{n} {name} {version}": f"{SOPS[name]} {version}" for n, name in enumerate(SOPS)
+        }
+        user.drop(user.window, [write_sops(folder, sops)])
+
+    user.open(project)
+    add_folder("v3")
+    assert [c.name for c in user.state.classes] == list(SOPS)
+    add_folder("v4")
+    user.click("Apply")
+    assert [c.name for c in user.state.classes] == list(SOPS)
+    assert [reference.version for reference in user.state.references] == ["4"] * 3

@@ -181,3 +181,23 @@ def test_the_keyboard_stays_on_the_queue_through_an_import_and_an_undo(at_site, 
     at_site.menu("Undo", settle=False)
     at_site.press("3")
     assert (pane.queue.worklist.current, dict(at_site.state.labels)) == (first, {})
+
+
+def test_enter_on_a_word_follows_its_link_and_confirms_nothing(at_site):
+    reader = at_site.go("Review").reader
+    reader.setFocus()
+    at_site.press(Qt.Key.Key_Tab, Qt.Key.Key_Return)
+    assert not at_site.state.labels
+    assert at_site.window.workspace.place == "Terms"
+
+
+def test_enter_alone_leads_from_the_overview_and_a_typed_size_replaces_the_offer(at_site):
+    assert at_site.window.focusWidget() is at_site.pane.next_button
+    at_site.go("Accuracy")
+    at_site.click("Start a blind check")
+    assert "first set the acceptance criteria" in at_site.words()
+    at_site.press("4", Qt.Key.Key_Return)
+    assert len(at_site.state.blind_sample) == 4
+    at_site.go("Overview")
+    at_site.press(Qt.Key.Key_Return)
+    assert at_site.pane.queue.name == "Blind check"

@@ -15,7 +15,7 @@ def pane(user, project):
 
 
 def find(user, text):
-    user.pane.search_box.setText(text)
+    user.pane.search.setText(text)
     user.settle()
     return column_of(user.pane.table, 0)
 

@@ -1,13 +1,18 @@
 import threading
+import time
+import weakref
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QTableView
 
+from dcri_desktop.domain.settings import Settings
 from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.project import Actor, Project
 from dcri_desktop.ui.crash import report_bug
 from dcri_desktop.ui.navigation import Place
 from dcri_desktop.ui.theme import DARK, LIGHT, colours
+from dcri_desktop.ui.widgets.fields import DateField
 from support.site import (
     REPORTS,
     SOPS,
@@ -108,3 +113,32 @@ def test_a_bug_is_logged_without_the_reports_text(user, tmp_path):
     log = (tmp_path / "errors.log").read_text()
     assert "KeyError" in log
     assert "membrane" not in log
+
+
+def test_closing_while_another_project_opens_leaves_that_one_free(at_site, tmp_path):
+    other = Project.create(tmp_path / "other.dcri", Actor("tester"), Settings())
+    other.close()
+    at_site.window.open_project(other.path)
+    while not at_site.window._opening:  # opened by the worker, and not yet on show
+        time.sleep(0.005)
+    at_site.window.close_project()
+    at_site.settle()
+    at_site.open(other)
+    assert (at_site.session.path, at_site.session.project.read_only_because) == (other.path, "")
+
+
+def test_a_closed_projects_reports_are_freed(at_site):
+    at_site.go(Place.REVIEW)
+    reports = weakref.ref(at_site.state.reports)
+    at_site.menu("Close")
+    at_site.wait(lambda: reports() is None, seconds=10)
+    assert at_site.window.workspace is None
+
+
+@pytest.mark.parametrize("typed", ["0026-03-24", "9999-12-31", "2026-02-30"])
+def test_a_typed_date_that_no_report_can_have_is_not_taken(qtbot, typed):
+    field = DateField("Date", "2026-03-24", lambda: None)
+    qtbot.addWidget(field)
+    assert field.iso == "2026-03-24"
+    field.setText(typed)
+    assert field.iso is None

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from dcri_desktop.services.accuracy import Share
 from dcri_desktop.services.blind_check import USUAL_SIZE, draw_sample, most_to_draw
+from dcri_desktop.services.releases import criteria_of
 from dcri_desktop.ui.dialogs.messages import Dialog, tell
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import label
@@ -35,14 +36,23 @@ def ask_to_draw(
         wanted = size.value()
         session.do(lambda project, _: draw_sample(project, wanted), ended)
 
-    size.setValue(min(USUAL_SIZE, len(state.reports) // 5))
+    criteria = criteria_of(state)
+    needed = criteria.fewest_checked - len(state.blind_sample) if criteria else 0
+    size.setValue(needed if needed > 0 else min(USUAL_SIZE, len(state.reports) // 5))
     size.valueChanged.connect(show_margin)
     show_margin(size.value())
     text = (
         "They are drawn at random from the reports that nobody has confirmed. The model stops "
         "learning from them."
     )
+    if not criteria and not state.blind_answers:
+        text += (
+            "\n\nIf this check is to test a release, first set the acceptance criteria under "
+            "Releases. They cannot be set once it has answers."
+        )
     dialog.lay_out(label(text, wrap=True), row(label("Reports to draw"), size, STRETCH), margin)
     dialog.setMinimumWidth(460)
     dialog.accepted.connect(draw)
     dialog.open()
+    size.setFocus()
+    size.selectAll()

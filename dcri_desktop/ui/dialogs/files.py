@@ -31,7 +31,7 @@ class FilePicker:
     def folder(self, title: str) -> list[Path]:
         dialog = self._dialog(title)
         dialog.setFileMode(QFileDialog.FileMode.Directory)
-        return self._ask(dialog)
+        return self._ask(dialog)[:1]  # Qt's own dialog can add a folder that was passed through
 
     def to_save(
         self, title: str, name: str, kinds: Mapping[str, str], *, may_replace: bool = True

@@ -9,14 +9,16 @@ from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.imports import ReportBatch, TableOptions
 from dcri_desktop.domain.progress import Progress
+from dcri_desktop.domain.wording import counted
 from dcri_desktop.services import exporting, labels, reading, reports
 from dcri_desktop.services.import_account import Imported
 from dcri_desktop.services.mappings import remembered_mappings
 from dcri_desktop.services.project import Outcome, Project
+from dcri_desktop.services.released_model import up_to_date
 from dcri_desktop.services.table_preview import Opener
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.dialogs.import_summary import ImportSummary, deserves_a_look
-from dcri_desktop.ui.dialogs.messages import tell
+from dcri_desktop.ui.dialogs.messages import confirm, tell
 from dcri_desktop.ui.dialogs.paste import PasteDialog
 from dcri_desktop.ui.dialogs.project_settings import SettingsDialog
 from dcri_desktop.ui.dialogs.reference_flows import ReferenceFlows
@@ -133,24 +135,31 @@ class Flows:
     def add_reference_folder(self) -> None:
         self.references.add(self.files.folder("A folder with a file or subfolder for each class"))
 
-    def export_results(self) -> None:
+    def export_results(self, keys: Sequence[str] | None = None) -> None:
         session = self._session
         if session.obstacle:
             tell(self._parent, f"There are no labels to export. {session.obstacle}")
-            return
+        elif waiting := session.state.waiting_blind(keys or session.state.blind_sample):
+            question = (
+                f"The file will show the suggestions for {counted(len(waiting), 'report')} of the "
+                "blind check. Whoever answers them must not read it first."
+            )
+            confirm(self._parent, question, "Export anyway", partial(self._export, keys))
+        else:
+            self._export(keys)
+
+    def _export(self, keys: Sequence[str] | None) -> None:
+        session = self._session
         name = f"{session.path.with_suffix('')} labels"  # beside the project
         kinds = {"Excel workbook": ".xlsx", "CSV": ".csv"}
         path = self.files.to_save("Export the labelled reports", name, kinds)
         if path is None:
             return
-        known = session.results.draft
+        known = session.official.draft
 
         def command(project: Project, progress: Progress) -> Outcome:
-            # An export never lags behind the last answer, even if the window's model still does.
-            draft = known
-            if draft is None or not draft.is_current(project.state):
-                draft = session.classifier.classify(project.state, progress)
-            return exporting.export_results(project, draft, path, progress, full=True)
+            draft = up_to_date(project, known, session.classifier, progress)
+            return exporting.export_results(project, draft, path, progress, full=True, keys=keys)
 
         session.do(command)
 

@@ -53,9 +53,11 @@ class ReferenceFlows:
     def _read_delivery(
         self, paths: Sequence[Path], class_name: str | None, progress: Progress
     ) -> tuple[references.Delivery, _Changes]:
-        files = references.files_by_class(paths, class_name)
+        files, state = references.files_by_class(paths, class_name), self._session.project.state
+        if class_name is None:
+            files = references.by_title(state, references.to_known_classes(state, files))
         delivery = references.read_references(files, progress)
-        renewals = references.renewals(self._session.project.state, delivery)
+        renewals = references.renewals(state, delivery)
         return delivery, [(old.name, differences(old.text, new.text)) for old, new in renewals]
 
     def _take_delivery(self, found: tuple[references.Delivery, _Changes]) -> None:

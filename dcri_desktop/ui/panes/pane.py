@@ -41,7 +41,6 @@ class StepCard(QWidget):
         self._text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._text.setFixedWidth(460)
         self._button = button("", lambda: self._step.action and self._step.action(), "primary")
-        self._button.setAutoDefault(True)  # so that Enter presses it
         centred = (row(STRETCH, part, STRETCH) for part in (self._title, self._text, self._button))
         self.setLayout(column(card(STRETCH, *centred, STRETCH, gap=12)))
 

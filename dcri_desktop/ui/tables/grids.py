@@ -1,6 +1,7 @@
 """The table that every pane uses."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -13,6 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QHeaderView,
+    QMenu,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -22,12 +24,12 @@ from PySide6.QtWidgets import (
 from dcri_desktop.ui.tables import painting
 from dcri_desktop.ui.tables.cells import Cell, CellModel, Index
 from dcri_desktop.ui.theme import colours, scaled
-from dcri_desktop.ui.widgets.basics import ENTER_KEYS
+from dcri_desktop.ui.widgets.basics import ENTER_KEYS, literal
 
 _SELECTED = QStyle.StateFlag.State_Selected
 _Select = QItemSelectionModel.SelectionFlag
 _ROWS_MEASURED = 20
-_WIDEST_COLUMN = 240
+_WIDEST_COLUMN, _NARROWEST_IN_VIEW = 240, 130
 _NARROWEST_IN_MATRIX, _WIDEST_IN_MATRIX, _FIRST_IN_MATRIX = 56, 130, 110
 
 
@@ -92,6 +94,8 @@ class CellTable(QTableView):
         self.descending = False
         self.when_empty = ""
         self.is_matrix = matrix
+        self.columns_in_view = 0  # the widest of so many first columns shrink until all of them fit
+        self._natural_widths: list[int] = []
         self._least_widths: dict[int, int] = {}  # of the columns that share the spare width
         self.setAccessibleName(name)
         self.setHorizontalHeader(_Header(self))
@@ -124,8 +128,9 @@ class CellTable(QTableView):
         is_new = list(headers) != list(self.cells.headers) or not self.cells.rowCount()
         self.cells.fill(headers, rows, cell)
         if is_new:
-            for column in range(len(headers)):
-                self.setColumnWidth(column, self._natural_width(column))
+            self._natural_widths = list(map(self._natural_width, range(len(headers))))
+            for column, width in enumerate(self._natural_widths):
+                self.setColumnWidth(column, width)
             self._least_widths = {column: self.columnWidth(column) for column in stretch}
             self._stretch()
 
@@ -149,7 +154,11 @@ class CellTable(QTableView):
         return min(max([width, *widths]), _WIDEST_COLUMN)
 
     def _stretch(self) -> None:
-        least = self._least_widths
+        most, least = self._widest_in_view(), self._least_widths
+        for column, width in enumerate(self._natural_widths[: self.columns_in_view]):
+            if width > _NARROWEST_IN_VIEW:
+                self.setColumnWidth(column, min(width, most))
+        least = {column: min(width, most) for column, width in least.items()}
         others = self.horizontalHeader().length() - sum(map(self.columnWidth, least))
         spare = self.viewport().width() - others - sum(least.values())
         for column, width in least.items():
@@ -161,6 +170,13 @@ class CellTable(QTableView):
                 slack = sum(max(w - _NARROWEST_IN_MATRIX, 0) for w in least.values())
                 width += spare * max(width - _NARROWEST_IN_MATRIX, 0) // slack
             self.setColumnWidth(column, width)
+
+    def _widest_in_view(self) -> int:
+        """The width to which the first columns must be cut."""
+        widths, room = self._natural_widths[: self.columns_in_view], self.viewport().width()
+        limits = range(_WIDEST_COLUMN, _NARROWEST_IN_VIEW, -2)
+        fitting = (most for most in limits if sum(min(w, most) for w in widths) <= room)
+        return next(fitting, _NARROWEST_IN_VIEW)
 
     def height_for(self, rows: int) -> int:
         header = self.horizontalHeader().sizeHint().height()
@@ -221,8 +237,17 @@ class CellTable(QTableView):
         current = self.currentIndex()
         if event.key() in ENTER_KEYS and current.isValid():
             self.opened.emit(current.row(), current.column())
+        elif event.text().lower() == "s" and self.horizontalHeader().sectionsClickable():
+            self._offer_to_sort()
         else:
             super().keyPressEvent(event)
+
+    def _offer_to_sort(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for column, header in enumerate(self.cells.headers):
+            menu.addAction(literal(f"Sort by {header.text}"), partial(self.sort_by, column))
+        menu.popup(self.viewport().mapToGlobal(self.viewport().rect().topLeft()))
 
     def keyboardSearch(self, search: str) -> None:
         """Off: Qt would ask for every row's text."""

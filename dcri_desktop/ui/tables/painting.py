@@ -1,5 +1,7 @@
 """How a `Cell` looks in a table and in a list."""
 
+import re
+
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QAbstractItemView
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.theme import class_colour, colours, scaled, tinted
 
+_TWO_PARTS = re.compile(r"(.+)( [-–>/] .+)")
 _PADDING = 10
 _DOT_WIDTH = 15
 TICK_BOX_REACH = 32
@@ -35,6 +38,8 @@ def width_of(cell: Cell, metrics: QFontMetrics) -> int:
 
 def two_lines(name: str) -> tuple[str, str]:
     """A name broken between words, as near its middle as can be. One word takes the second line."""
+    if parts := _TWO_PARTS.fullmatch(name):
+        return parts[1], parts[2][3:]
     breaks = [at + 1 for at, character in enumerate(name[:-1]) if character in " _./-"]
     at = min(breaks, key=lambda at: abs(2 * at - len(name)), default=0)
     return name[:at].rstrip(), name[at:]
@@ -104,7 +109,7 @@ def _line(
     indent = 0 if dot is None else _DOT_WIDTH
     metrics = painter.fontMetrics()
     text = " ".join(text[:400].split())
-    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()) - indent)
+    text = fitted(text, metrics, int(area.width()) - indent, is_class=dot is not None)
     width = metrics.horizontalAdvance(text) + indent
     if dot is not None:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -114,6 +119,14 @@ def _line(
     painter.setPen(QColor(colour))
     painter.drawText(area.adjusted(indent, 0, 0, 0), _RIGHT if right else _LEFT, text)
     return width
+
+
+def fitted(text: str, metrics: QFontMetrics, width: int, *, is_class: bool) -> str:
+    """Of a class such as “Equipment - dryer”, the first part gives way, as others share it."""
+    if is_class and (parts := _TWO_PARTS.fullmatch(text)):
+        room = max(width - metrics.horizontalAdvance(parts[2]), width // 4)
+        text = metrics.elidedText(parts[1], Qt.TextElideMode.ElideRight, room) + parts[2]
+    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
 def _bar(painter: QPainter, area: QRectF, cell: Cell) -> None:

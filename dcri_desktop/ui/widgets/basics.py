@@ -69,7 +69,7 @@ class ElidedLabel(QLabel):
 
 
 def button(text: str, clicked: Callable[[], object], look: str = "") -> QPushButton:
-    widget = QPushButton(literal(text), autoDefault=False)
+    widget = QPushButton(literal(text), autoDefault=True)  # so that Enter presses it
     widget.setProperty("look", look)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -81,7 +81,7 @@ class MenuButton(QPushButton):
     """A button whose menu is filled by `offer` each time it opens."""
 
     def __init__(self, text: str, offer: Callable[[], object]) -> None:
-        super().__init__(literal(text), autoDefault=False)
+        super().__init__(literal(text), autoDefault=True)
         self.setProperty("look", "menu")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMenu(QMenu(self))

@@ -5,6 +5,8 @@ from datetime import date
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
+from dcri_desktop.domain.periods import usable_iso
+
 
 def line_field(name: str, text: str = "", prompt: str = "") -> QLineEdit:
     field = QLineEdit(text, placeholderText=prompt, maxLength=200)
@@ -34,6 +36,6 @@ class DateField(QLineEdit):
         """None while what is typed is not a date."""
         typed = self.text().strip()
         try:
-            return typed and date.fromisoformat(typed).isoformat()
+            return typed and (usable_iso(date.fromisoformat(typed)) or None)
         except ValueError:
             return None

@@ -33,6 +33,12 @@ class Prose(QTextBrowser):
         self.edition = 0  # rises with each fresh start, so that late writers can tell
         self.anchorClicked.connect(self._follow)
 
+    @property
+    def is_on_a_link(self) -> bool:
+        """Whether Tab has brought the keyboard to one."""
+        cursor = self.textCursor()
+        return self.hasFocus() and cursor.hasSelection() and cursor.charFormat().isAnchor()
+
     def start_over(self) -> None:
         self.document().clear()
         self._links.clear()

@@ -90,7 +90,7 @@ class ReportReader(Prose):
             self.paragraph(space=4)
             self.add(
                 key,
-                link=partial(self._go, Place.REPORTS, Selection(f"Report {key}", frozenset([key]))),
+                link=partial(self._go, Place.REPORTS, Selection.of_report(key)),
             )
             self.add(f"  {shortened(reports[row].title, 60)}  ")
             self.dot(results.label_colour(row))

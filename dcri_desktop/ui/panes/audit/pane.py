@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QLineEdit
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.trail import Action, Entry, Trail, moment_name
@@ -36,7 +37,7 @@ class AuditPane(Pane):
         super().__init__(session, flows, go)
         self._trail = session.state.trail
         self._rows: Ints = np.empty(0, np.int64)
-        self.search = self.search_box = search_box("Search the trail", self.refresh)
+        self.search: QLineEdit = search_box("Search the trail", self.refresh)
         self.report_filter = search_box("Report id", self.refresh)
         self.user_filter = Choice("Person", self.refresh)
         self.first_day, self.last_day = (DateField(n, "", self.refresh) for n in ("From", "To"))
@@ -51,10 +52,10 @@ class AuditPane(Pane):
         self.detail = Prose("The selected entry")
         parts = side_by_side("audit", (card(self.table, margin=6), 760), (card(self.detail), 300))
         filters = row(
-            *(self.search_box, self.report_filter, self.user_filter, self.action_filter),
+            *(self.search, self.report_filter, self.user_filter, self.action_filter),
             *(label("From", "muted"), self.first_day, label("to", "muted"), self.last_day),
             gap=8,
-            grow=self.search_box,
+            grow=self.search,
         )
         self.lay_out(
             holding(column(self.verdict, self.clock, filters, parts, grow=parts)),
@@ -64,7 +65,7 @@ class AuditPane(Pane):
 
     def reveal(self, item: object) -> None:
         """`item` is a report's id."""
-        for field in (self.search_box, self.first_day, self.last_day):
+        for field in (self.search, self.first_day, self.last_day):
             field.clear()
         self.user_filter.show_value(None)
         self.action_filter.show_value(None)
@@ -77,14 +78,14 @@ class AuditPane(Pane):
 
     @property
     def _sought(self) -> str:
-        return self.search_box.text() or self._report
+        return self.search.text() or self._report
 
     def refresh(self) -> None:
         session, trail = self.session, self.session.state.trail
         users = sorted({entry.user for entry in trail.entries})
         self.user_filter.offer([("Everyone", None), *((user, user) for user in users)])
         query = TrailQuery(
-            self.search_box.text(),
+            self.search.text(),
             self._report,
             self.user_filter.value,
             self.action_filter.value,

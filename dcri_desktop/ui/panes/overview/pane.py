@@ -60,7 +60,7 @@ class OverviewPane(Pane):
         self.lay_out(scrolling(body), self.export)
 
     def take_focus(self) -> None:
-        self.setFocus()
+        (self if self.next_button.isHidden() else self.next_button).setFocus()
 
     def refresh(self) -> None:
         results, state = self.session.results, self.session.state
@@ -75,7 +75,10 @@ class OverviewPane(Pane):
         self.next_title.setText(step.title)
         self.next_text.setText(step.text)
         self.next_button.setText(step.button)
+        had_focus = self.focusWidget() in (self, self.next_button)
         self.next_button.setVisible(bool(step.button))
+        if had_focus:
+            self.take_focus()
 
         span = " – ".join(day_name(str(d)) for d in ReportDates.of(state.reports).extent() or ())
         self.reports.show_figure(f"{len(state.reports):,}", span)

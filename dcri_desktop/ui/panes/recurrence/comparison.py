@@ -1,11 +1,11 @@
 """One of two texts side by side, with the words that they share."""
 
-from collections.abc import Callable
-
 from dcri_desktop.domain.periods import day_name
 from dcri_desktop.services.frozen import status_of
 from dcri_desktop.services.recurrence import shared_words
 from dcri_desktop.services.results import Results
+from dcri_desktop.services.search import Selection
+from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.widgets.basics import shortened
 from dcri_desktop.ui.widgets.prose import Prose
 
@@ -14,9 +14,9 @@ _HIGHLIGHT = 5  # the palest of the theme's colours
 
 
 class ComparedText(Prose):
-    def __init__(self, name: str, open_reports: Callable[[str, list[str]], object]) -> None:
+    def __init__(self, name: str, go: Navigate) -> None:
         super().__init__(name)
-        self._open_reports = open_reports
+        self._go = go
 
     def show_message(self, *paragraphs: str) -> None:
         self.start_over()
@@ -30,7 +30,7 @@ class ComparedText(Prose):
         if key:
             row = reports.row_of[key]
             self.paragraph()
-            self.add(key, link=lambda: self._open_reports(f"Report {key}", [key]))
+            self.add(key, link=lambda: self._go(Place.REPORTS, Selection.of_report(key)))
             self.add(f" · {day_name(reports[row].date) or 'no date'}", "muted")
             if name := results.label_text(row):
                 self.paragraph(space=2)

@@ -6,7 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QPlainTextEdit
 
 from dcri_desktop.domain.changes import Change
+from dcri_desktop.domain.progress import Progress
 from dcri_desktop.services.frozen import freeze
+from dcri_desktop.services.project import Outcome, Project
 from dcri_desktop.services.recurrence import Answer, Question
 from dcri_desktop.services.recurrence_record import (
     CAVEAT,
@@ -14,7 +16,8 @@ from dcri_desktop.services.recurrence_record import (
     SEARCH,
     Marks,
     compile_search,
-    saved_marks,
+    mark,
+    marks_for,
     scope_in_words,
 )
 from dcri_desktop.ui.dialogs.flows import Flows
@@ -30,7 +33,6 @@ from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import ElidedLabel, button, label
 from dcri_desktop.ui.widgets.frozen_records import FrozenRecords
 from dcri_desktop.ui.widgets.layouts import STRETCH, card, column, holding, row, side_by_side
-from dcri_desktop.ui.widgets.links import open_reports
 from dcri_desktop.ui.widgets.tabbed import Tabbed
 
 _NO_SEARCHES = (
@@ -49,20 +51,18 @@ class RecurrencePane(Pane):
     def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
         super().__init__(session, flows, go)
         self.answer: Answer | None = None
-        self._marks: dict[str, dict[str, bool]] = {}  # by the report or text asked about
-        self._saved_marks: dict[str, Marks] = {}
         self._most = Question.most
         self.bar = QuestionBar(session, self._ask)
         self.search = self.bar.text
         self.matches = MatchList(self._mark)
         self.matches.moved.connect(self._compare)
         self.more = button("Show more", self._show_more, "link")
-        self.asked = ComparedText("What you asked about", partial(open_reports, go))
-        self.found = ComparedText("The similar report", partial(open_reports, go))
+        self.asked = ComparedText("What you asked about", go)
+        self.found = ComparedText("The similar report", go)
         self._closeness, self._scope = ElidedLabel(look="heading"), ElidedLabel(look="muted")
         self._judges = [
-            button(f"{MARK_TEXT[mark]} ({key})", partial(self._mark, mark))
-            for key, mark in MARK_KEYS.items()
+            button(f"{MARK_TEXT[judged]} ({key})", partial(self._mark, judged))
+            for key, judged in MARK_KEYS.items()
         ]
         self.save = button("Save this search…", self._offer_to_save, "primary")
 
@@ -86,7 +86,7 @@ class RecurrencePane(Pane):
         return None if self.session.state.reports else self.step_to_suggestions()
 
     def refresh(self) -> None:
-        self._saved_marks = saved_marks(self.session.state)
+        self.subtitle.setText(_TITLE)
         self.bar.refresh()
         self.saved.refresh()
         self.tabs.show_count(self.saved, len(self.saved.records))
@@ -114,16 +114,13 @@ class RecurrencePane(Pane):
         work = partial(self.session.finder.search, self.session.results, question)
         self.session.tasks.start(Lane.VIEW, work, self._show, topic="recurrence")
 
-    def _marks_for(self, answer: Answer) -> dict[str, bool]:
-        subject = answer.question.subject
-        if subject not in self._marks:
-            self._marks[subject] = dict(self._saved_marks.get(subject, {}))
-        return self._marks[subject]
+    def _marks_for(self, answer: Answer) -> Marks:
+        return marks_for(self.session.state, answer.question)
 
     def _show(self, answer: Answer) -> None:
         before, self.answer = self.answer, answer
         is_same = before and replace(before.question, most=self._most) == answer.question
-        is_asked = bool(answer.question.text or answer.question.key)
+        is_asked = bool(answer.question.text or answer.question.key) and not answer.meant
         self.save.setEnabled(is_asked)
         self._scope.setText(scope_in_words(answer) if is_asked else "")
         self.more.setVisible(answer.alike > len(answer.matches))
@@ -132,10 +129,7 @@ class RecurrencePane(Pane):
         self._list(answer, max(self.matches.row, 0) if is_same else 0)
 
     def _list(self, answer: Answer, current: int) -> None:
-        marks = self._marks_for(answer)
-        self.matches.show_matches(answer, marks, current)
-        is_unsaved = marks and marks != self._saved_marks.get(answer.question.subject)
-        self.subtitle.setText(_TITLE + " · your marks are not saved yet" * bool(is_unsaved))
+        self.matches.show_matches(answer, self._marks_for(answer), current)
         self._compare()
 
     def _compare(self) -> None:
@@ -147,14 +141,20 @@ class RecurrencePane(Pane):
         if answer.matches:
             match = answer.matches[self.matches.row]
             report = results.state.reports[match.row]
-            other, mark = report.text, self._marks_for(answer).get(report.key)
-            self._closeness.setText(f"{match.closeness} · {MARK_TEXT[mark].lower()}")
+            other, judged = report.text, self._marks_for(answer).get(report.key)
+            self._closeness.setText(f"{match.closeness} · {MARK_TEXT[judged].lower()}")
             self.found.show_text(results, report.key, other, question.text)
         else:
             self._closeness.setText("Nothing to compare")
             advice = "Look further back or clear the filters, or save the search as it is."
             self.found.show_message(*((advice, CAVEAT) if question.text else ()))
-        if question.text or question.key:
+        if answer.meant:
+            self.found.show_message()
+            self.asked.show_message(f"No report has the id “{question.text}”. Did you mean:")
+            for key in answer.meant:
+                self.asked.paragraph()
+                self.asked.add(key, link=partial(self.bar.ask_about, key))
+        elif question.text or question.key:
             self.asked.show_text(results, question.key, question.text, other)
         else:
             self.asked.show_message("Type a report's id above, or paste a deviation's text.")
@@ -165,16 +165,14 @@ class RecurrencePane(Pane):
             return
         place, marks = self.matches.row, self._marks_for(answer)
         key = answer.results.state.reports[answer.matches[place].row].key
-        if marks.pop(key, None) != is_recurrence:
-            marks[key] = is_recurrence
-            place += 1
-        self._list(answer, place)
+        self.session.do(lambda project, _: mark(project, answer.question, key, is_recurrence))
+        self._list(answer, place + (marks.get(key) != is_recurrence))
         self.matches.setFocus()
 
     def _offer_to_save(self) -> None:
         if (answer := self.answer) is None:
             return
-        marks = dict(self._marks_for(answer))
+        marks = self._marks_for(answer)
         dialog, conclusion = Dialog(self, "Save this search", "Save"), QPlainTextEdit()
         conclusion.setProperty("look", "field")
         conclusion.setAccessibleName("Your conclusion")
@@ -184,10 +182,13 @@ class RecurrencePane(Pane):
         summary = label(f"{outcome}. {scope_in_words(answer)}", wrap=True)
         dialog.lay_out(summary, label("Your conclusion, if you have one", "muted"), conclusion)
         dialog.setMinimumWidth(480)
-        dialog.accepted.connect(lambda: self._save(answer, marks, conclusion.toPlainText().strip()))
+        dialog.accepted.connect(lambda: self._save(answer, conclusion.toPlainText().strip()))
         dialog.open()
         conclusion.setFocus()
 
-    def _save(self, answer: Answer, marks: dict[str, bool], conclusion: str) -> None:
-        contents = compile_search(answer, marks, conclusion)
-        self.session.do(lambda project, progress: freeze(project, contents, pdf_of, progress))
+    def _save(self, answer: Answer, conclusion: str) -> None:
+        def command(project: Project, progress: Progress) -> Outcome:
+            contents = compile_search(answer, marks_for(project.state, answer.question), conclusion)
+            return freeze(project, contents, pdf_of, progress)
+
+        self.session.do(command)

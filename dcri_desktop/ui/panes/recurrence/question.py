@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.records import Report
+from dcri_desktop.services.fields import values_in
 from dcri_desktop.services.recurrence import Question, common_values
-from dcri_desktop.services.recurrence_record import saved_marks
+from dcri_desktop.services.recurrence_record import searched_subjects
 from dcri_desktop.services.trend_figures import BLANK
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
@@ -82,7 +83,7 @@ class QuestionBar(QWidget):
         return Question.about(self._session.state, self.text.text(), today)
 
     def _offer_newest(self) -> None:
-        searched = saved_marks(self._session.state)
+        searched = searched_subjects(self._session.state)
         for report in self.newest_reports(_NEWEST_OFFERED):
             parts = [report.key, day_name(report.date), shortened(report.title, 60)]
             parts += ["search saved"] * (report.key in searched)
@@ -98,7 +99,9 @@ class QuestionBar(QWidget):
     def _show_values(self, values: list[str]) -> None:
         """The report's own value comes first: the same product or line is the usual question."""
         reports, key = self._session.state.reports, self._unfiltered().key
-        own = [reports[reports.row_of[key]].fields.get(self.column.value, "")] if key else []
+        own = (
+            values_in(reports[reports.row_of[key]].fields.get(self.column.value, "")) if key else []
+        )
         self.value.offer((shortened(v, 200) or BLANK, v) for v in dict.fromkeys([*own, *values]))
         self.value.show_value(None)
         self.value.setVisible(bool(self.column.value))

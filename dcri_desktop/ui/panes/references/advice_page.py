@@ -104,7 +104,7 @@ class AdvicePage(RuledPage):
         self.heading("Most typical reports")
         for report in (results.state.reports[row] for row in rows):
             self.paragraph()
-            alone = Selection(f"Report {report.key}", frozenset([report.key]))
+            alone = Selection.of_report(report.key)
             self.add(report.key, link=partial(self._go, Place.REPORTS, alone))
             self.add(f" {shortened(report.title, 70)}")
         everything = ReportQuery(class_id=chosen.id)

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QLineEdit
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.periods import day_name
@@ -52,7 +53,7 @@ class ReportsPane(Pane):
         self._shown = session.results  # what `_rows` refer to
         self._rows: Ints = np.empty(0, np.int64)
         self._selection: Selection | None = None
-        self.search = self.search_box = search_box("Search the reports", self._find)
+        self.search: QLineEdit = search_box("Search the reports", self._find)
         self.class_filter = Choice("Class", self._find)
         self.standing_filter = Choice("Status", self._find, _STANDINGS)
         self.more_filters = MoreFilters(session, self._find)
@@ -64,7 +65,7 @@ class ReportsPane(Pane):
 
         self.table = CellTable("Reports", sortable=True)
         self.table.setSelectionMode(self.table.SelectionMode.ExtendedSelection)
-        self.table.sort_column = 0
+        self.table.sort_column, self.table.columns_in_view = 0, len(FIXED_COLUMNS)
         self.table.when_empty = "No report matches. Clear the search or the filters."
         self.table.sort_changed.connect(self._find)
         self.table.selection_changed.connect(self._read_selected)
@@ -74,19 +75,20 @@ class ReportsPane(Pane):
         self.set_class = LabelButton(session, self.selected_keys)
         self.table.opened.connect(self.set_class.showMenu)
 
+        self.export = button("Export…", self._export)
         filters = row(
-            self.search_box,
+            self.search,
             self.class_filter,
             self.standing_filter,
             self.more_filters,
-            grow=self.search_box,
+            grow=self.search,
         )
         table = card(self.table, margin=6)
         reader = card(row(self.standing, self.set_class, grow=self.standing), self.reader)
         left = holding(column(filters, self.selection_notice, table, grow=table))
         self.lay_out(
             side_by_side("reports", (left, 690), (reader, 370)),
-            button("Export…", flows.export_results),
+            self.export,
             self.other_imports,
             button("Import reports…", flows.import_reports, "primary"),
         )
@@ -127,7 +129,7 @@ class ReportsPane(Pane):
             self.class_filter.show_value((item.class_id, item.group))
             self.more_filters.show_query(item)
             self.standing_filter.show_value(item.standings)
-            self.search_box.setText(item.search)
+            self.search.setText(item.search)
             self._find()
 
     def _find(self) -> None:
@@ -137,7 +139,7 @@ class ReportsPane(Pane):
             self.table.sort_column = 0
         class_id, group = self.class_filter.value or (None, "")
         query = ReportQuery(
-            self.search_box.text(),
+            self.search.text(),
             class_id,
             self.standing_filter.value,
             self._selection,
@@ -147,7 +149,8 @@ class ReportsPane(Pane):
             self.more_filters.columns,
             self.more_filters.flaw,
         )
-        captions = [self._selection.caption if self._selection else "", self.more_filters.caption]
+        captions = [self._selection.caption_in(results)] if self._selection else []
+        captions.append(self.more_filters.caption)
         self.selection_notice.say(" · ".join(filter(None, captions)))
         work = partial(find_reports, results, query)
         self.session.tasks.start(Lane.VIEW, work, partial(self._show, results), topic="reports")
@@ -165,7 +168,18 @@ class ReportsPane(Pane):
         self.table.select_rows(places or ([min(was_at, len(rows) - 1)] if len(rows) else []))
         total = counted(len(reports), "report")
         self.subtitle.setText(total if len(rows) == len(reports) else f"{len(rows):,} of {total}")
+        self.export.setText(
+            "Export…" if len(rows) == len(reports) else f"Export these {len(rows):,}…"
+        )
+        self.export.setEnabled(bool(len(rows)))
         self._read_selected()
+
+    def _export(self) -> None:
+        reports = self._shown.state.reports
+        is_all = len(self._rows) == len(reports)
+        self.flows.export_results(
+            None if is_all else [reports[row].key for row in self._rows.tolist()]
+        )
 
     def selected_keys(self) -> list[str]:
         reports = self._shown.state.reports.items

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.records import ReportClass
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.lists import CellList
-from dcri_desktop.ui.widgets.basics import button, label, literal, search_box, shortened
+from dcri_desktop.ui.tables.painting import fitted
+from dcri_desktop.ui.widgets.basics import button, label, literal, search_box
 from dcri_desktop.ui.widgets.layouts import column
 
 KEYS = "123456789"
+_BUTTON_PADDING = 30
 
 
 class Extra(NamedTuple):
@@ -52,7 +54,7 @@ class ClassChooser(QWidget):
         self.list, self.extras = CellList("Classes"), CellList("Other answers")
         self.list.when_empty = "No class has that name."
         self.list.opened.connect(lambda row: self._choose(self._listed[row]))
-        self.list.moved.connect(self._name_the_button)
+        self.list.moved.connect(self._follow_the_mark)
         self.extras.setSelectionMode(self.extras.SelectionMode.NoSelection)
         self.extras.opened.connect(lambda row: self.offer.extras[row].action())
         for view in (self.list, self.extras):
@@ -114,17 +116,25 @@ class ClassChooser(QWidget):
             at for at in (offer.marked if current is None else [current]) if at in self._listed
         ]
         self.list.fill(cells, 0 if typed else self._listed.index(wanted[0]) if wanted else -1)
-        self._name_the_button()
+        self._follow_the_mark()
 
     def _key_of(self, place: int) -> str:
         number = self._listed.index(place) if self.has_many else place
         return KEYS[number : number + 1]
 
+    def _follow_the_mark(self) -> None:
+        self._name_the_button()
+        self.marked_changed.emit()
+
     def _name_the_button(self) -> None:
         names = " + ".join(self._classes[place].name for place in self.marked)
-        self.confirm.setText(literal(f"{self.offer.verb} {shortened(names, 19)}  ↵"))
+        metrics, verb = self.confirm.fontMetrics(), self.offer.verb
+        room = self.width() - metrics.horizontalAdvance(f"{verb}   ↵") - _BUTTON_PADDING
+        self.confirm.setText(literal(f"{verb} {fitted(names, metrics, room, is_class=True)}  ↵"))
         self.confirm.setEnabled(bool(names))
-        self.marked_changed.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._name_the_button()
 
     def press(self, key: str) -> bool:
         """Acts on a class's or another answer's key. False if it is neither."""

@@ -33,6 +33,8 @@ class ReviewKeys(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            if event.key() in ENTER_KEYS and self._reader.is_on_a_link:
+                return False
             is_typing = watched is self._chooser.finder and bool(self._chooser.finder.text())
             if self._is_active():
                 return self._move(event, is_typing) or self._answer(event, is_typing)

@@ -80,14 +80,14 @@ class ReviewPane(Pane):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(lambda: self._work_out(self.queues))
         self.undo = button("Undo", flows.undo)
-        body = column(
+        self._page = column(
             row(self.tabs, self.keys, grow=self.keys),
             self._body,
             self.feedback,
             gap=10,
             grow=self._body,
         )
-        self.lay_out(holding(body), self.feedback.changed_link, self.undo)
+        self.lay_out(holding(self._page), self.feedback.changed_link, self.undo)
 
     @property
     def queue(self) -> Queue[Any]:
@@ -128,13 +128,14 @@ class ReviewPane(Pane):
             for kind in (SecondReview, DoubleLabelling):
                 self.queues.append(kind(self.desk))
                 self.tabs.addTab(kind.name)
+            self._page.addWidget(self.keys)  # there is no room left beside the tabs
         for queue in self.queues:
             if (queue is self.queue or queue.answered) and queue.refill():
                 self.feedback.payoff.take_back()
                 self._follows_the_model = True  # the one on hand has learned the answer taken back
         if self._follows_the_model:
             self._on_show, self._follows_the_model = None, self.session.is_fitting
-        self.subtitle.setText(f"{len(self.session.state.labels):,} confirmed")
+        self.subtitle.setText(f"{len(self.session.state.peoples_labels):,} confirmed")
         self._show_queue()
         self.feedback.refresh()
         self._work_out([self.queue])

@@ -18,10 +18,7 @@ from dcri_desktop.ui.widgets.layouts import card, column, pair
 
 
 class CompareClasses(QWidget):
-    about = (
-        "The words that separate the reports of two classes, from an SVM trained on those two "
-        "alone. Choose a word to teach it."
-    )
+    about = "The words that separate the reports of two classes. Choose a word to teach it."
 
     def __init__(self, session: Session, go: Navigate) -> None:
         super().__init__()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.term_edits import EditKind
@@ -35,7 +35,7 @@ class TermsPane(Pane):
 
     def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
         super().__init__(session, flows, go)
-        self.search = self.search_box = search_box("Find a term", self._look_up)
+        self.search: QLineEdit = search_box("Find a term", self._look_up)
         self.filter = Choice("Which terms", self._look_up, ((show, show) for show in Show))
         self.weights = Choice("Weights", self._look_up)
         for choice in (self.filter, self.weights):
@@ -52,7 +52,7 @@ class TermsPane(Pane):
         )
 
         export = button("Export…", self._export)
-        tools = row(self.search_box, self.filter, self.weights, export, grow=self.search_box)
+        tools = row(self.search, self.filter, self.weights, export, grow=self.search)
         self._tab_pages = QStackedWidget()
         for page in (
             holding(column(tools, card(self.table, margin=6))),
@@ -109,7 +109,7 @@ class TermsPane(Pane):
         elif isinstance(item, str):
             self.tabs.setCurrentIndex(0)
             self.filter.show_value(Show.ALL)
-            self.search_box.clear()
+            self.search.clear()
             self.table.wanted = [item]
             self._look_up()
 
@@ -118,7 +118,7 @@ class TermsPane(Pane):
         self._look_up()
 
     def _look_up(self) -> None:
-        self.table.look_up(self.search_box.text(), self.filter.value, self.weights.value)
+        self.table.look_up(self.search.text(), self.filter.value, self.weights.value)
 
     def _show_selected(self) -> None:
         if terms := self.table.terms:

@@ -10,6 +10,7 @@ from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.frozen import freeze
 from dcri_desktop.services.periodic_review import compile_review
 from dcri_desktop.services.project import Outcome, Project
+from dcri_desktop.services.released_model import up_to_date
 from dcri_desktop.services.results import Results
 from dcri_desktop.services.trend_basis import FEWEST_PERIODS, batches_of, choose_baseline
 from dcri_desktop.services.trends import Trends
@@ -117,9 +118,8 @@ class ReviewDialog(_MonthsDialog):
         known, classifier = self._session.results.draft, self._session.classifier
 
         def command(project: Project, progress: Progress) -> Outcome:
-            state = project.state
-            draft = known if known and known.is_current(state) else None
-            results = Results.of(state, draft or classifier.classify(state, progress))
+            draft = up_to_date(project, known, classifier, progress)
+            results = Results.of(project.state, draft)
             contents = compile_review(results, title, span, per_batch=per_batch)
             return freeze(project, contents, pdf_of, progress)
 
