@@ -19,13 +19,13 @@ from dcri_desktop.domain.imports import (
     TableOptions,
 )
 from dcri_desktop.domain.settings import Settings
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.labels import import_labels
-from dcri_desktop.services.project import Actor, Project
-from dcri_desktop.services.references import add_references
-from dcri_desktop.services.reports import import_reports
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.vectors import Vectors
+from dcri_desktop.services.importing.reports import import_reports
+from dcri_desktop.services.labelling.labels import import_labels
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.model.vectors import Vectors
+from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.taxonomy.references import add_references
 
 DATA = Path(__file__).resolve().parents[1] / os.environ.get("DCRI_DATA", "../shared") / "data"
 SETS = ("fda211", "fdarecalls", "bbc", "agnews", "newsgroups10", "newsgroups20")
@@ -152,7 +152,7 @@ def classify(project: Project, classifier: Classifier | None = None) -> Results:
     results = Results.of(
         project.state, (classifier or Classifier(vectors())).classify(project.state)
     )
-    if results.draft.method != project.state.settings.method_in_force:
+    if results.draft.method != project.state.settings.effective_method:
         sys.exit("This needs the sentence model: run `dcri model fetch`.")
     if unsaved := vectors().take_unsaved():
         with _vector_file() as file:

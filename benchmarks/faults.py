@@ -20,14 +20,14 @@ from pathlib import Path
 
 from dcri_desktop.domain.imports import IncomingReport, ReportBatch, Source, TableOptions
 from dcri_desktop.domain.records import Origin
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.drafts import save_draft
-from dcri_desktop.services.example import example_in
-from dcri_desktop.services.labels import set_labels
-from dcri_desktop.services.project import Actor, Project
-from dcri_desktop.services.reports import import_reports
-from dcri_desktop.services.settings import change_settings
-from dcri_desktop.services.verification import verify
+from dcri_desktop.services.importing.example import example_in
+from dcri_desktop.services.importing.reports import import_reports
+from dcri_desktop.services.labelling.labels import set_labels
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.drafts import save_draft
+from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.settings import change_settings
+from dcri_desktop.services.records.verification import verify
 from dcri_desktop.store import migrations
 
 ACTOR = Actor("fault run")

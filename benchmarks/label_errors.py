@@ -5,8 +5,8 @@ import random
 import numpy as np
 from corpora import DATA, SETS, Corpus, classify, confirm, load, print_row, rows_of, vectors
 
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.label_checks import check
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.teaching.label_checks import check
 
 ERROR_SHARE, SEED = 0.1, 7
 

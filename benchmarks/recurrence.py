@@ -10,10 +10,10 @@ import numpy as np
 from dcri_desktop.domain.records import Report
 from dcri_desktop.domain.state import ProjectState, Revision
 from dcri_desktop.learn.similar import WordIndex, best_first, with_meaning
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.recurrence import Finder, Question
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.vectors import Vectors
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.model.vectors import Vectors
+from dcri_desktop.services.trends.recurrence import Finder, Question
 from dcri_desktop.text.counts import count_terms
 from dcri_desktop.text.sentences import WIDTH
 

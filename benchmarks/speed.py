@@ -17,7 +17,7 @@ import dcri_desktop  # noqa: F401  (before numpy, as in the program)
 import window
 from corpora import DATA, load, print_row
 
-from dcri_desktop.services.vectors import Vectors
+from dcri_desktop.services.model.vectors import Vectors
 from dcri_desktop.text.sentences import SentenceEncoder
 
 _BARE_WINDOW = """

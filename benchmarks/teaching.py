@@ -13,11 +13,11 @@ from corpora import Corpus, classify, confirm, load, print_row, reuters, seeds_f
 
 from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.learn.svm import fit_one_vs_rest
-from dcri_desktop.services.accuracy import score
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.project import Project
-from dcri_desktop.services.term_advice import term_questions
-from dcri_desktop.services.term_edits import edit_of, teach
+from dcri_desktop.services.model.accuracy import score
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.projects.project import Project
+from dcri_desktop.services.teaching.term_edits import edit_of, teach
+from dcri_desktop.services.teaching.term_questions import term_questions
 from dcri_desktop.text.weighting import rarity, unit_tfidf
 
 ANSWERS, AT_ONCE = 25, 5

@@ -27,12 +27,12 @@ from timing import Timing, open_window, timed
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.settings import Settings
 from dcri_desktop.domain.term_edits import EditKind
-from dcri_desktop.services.blind_check import draw_sample
-from dcri_desktop.services.flaws import Flaw
-from dcri_desktop.services.labels import set_labels
-from dcri_desktop.services.project import Project
-from dcri_desktop.services.search import ReportQuery
-from dcri_desktop.services.term_edits import edit_of
+from dcri_desktop.services.labelling.blind_check import draw_sample
+from dcri_desktop.services.labelling.labels import set_labels
+from dcri_desktop.services.model.search import ReportQuery
+from dcri_desktop.services.projects.flaws import Flaw
+from dcri_desktop.services.projects.project import Project
+from dcri_desktop.services.teaching.term_edits import edit_of
 from dcri_desktop.text.sentences import WIDTH, SentenceEncoder
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.dialogs.table_import import TableImportDialog

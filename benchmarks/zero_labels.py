@@ -15,9 +15,9 @@ from corpora import SETS, Corpus, classify, load, print_row, vectors
 from sklearn.metrics import roc_auc_score
 
 from dcri_desktop.learn.ensemble import fitting, references, training
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.misfits import misfit_groups, misfit_rows
-from dcri_desktop.services.results import Results, Standing
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.results import Results, Standing
+from dcri_desktop.services.teaching.misfits import misfit_groups, misfit_rows
 from dcri_desktop.text import counts
 
 SEEDS = range(100, 104)

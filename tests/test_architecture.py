@@ -7,10 +7,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 WRONG_IMPORTS = {
-    "Imports run one way": ("text/tokens.py", "dcri_desktop.services.project"),
+    "Imports run one way": ("text/tokens.py", "dcri_desktop.services.projects.project"),
+    "in one order": ("services/people/keys.py", "dcri_desktop.services.trends.signals"),
     "go through the services": ("ui/app.py", "dcri_desktop.store.lock"),
-    "Only ui imports Qt": ("services/terms.py", "PySide6.QtCore"),
-    "Only store imports sqlite3": ("services/project.py", "sqlite3"),
+    "Only ui imports Qt": ("services/teaching/terms.py", "PySide6.QtCore"),
+    "Only store imports sqlite3": ("services/projects/project.py", "sqlite3"),
     "Nothing imports pickle": ("learn/model.py", "pickle"),
 }
 

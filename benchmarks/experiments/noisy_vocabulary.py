@@ -46,7 +46,7 @@ def simulated(
         names=_term_counts(sparse.csr_array((CLASSES, len(_TERMS)))),
         answers=np.zeros((size, CLASSES), bool),
         is_answered=np.zeros(size, bool),
-        is_hidden=np.zeros(size, bool),
+        is_held_out=np.zeros(size, bool),
         by_key=np.arange(size),
     )
     return Trial(lesson, truth)

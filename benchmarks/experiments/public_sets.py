@@ -5,7 +5,7 @@ import functools
 import numpy as np
 from corpora import SETS, load, print_row
 
-from dcri_desktop.services.classification import Classifier
+from dcri_desktop.services.model.classification import Classifier
 from dcri_desktop.text.arrays import Ints
 from experiments.baselines import labels_to_match, lda, supervised
 from experiments.output import draw, name_of, print_heading

@@ -33,10 +33,10 @@ def check_labels(
     table: TableOptions,
 ) -> None:
     """Find the labels that look wrong."""
-    from dcri_desktop.services.classification import Classifier
-    from dcri_desktop.services.label_checks import check, write_check
-    from dcri_desktop.services.project import Actor, Project
-    from dcri_desktop.services.references import files_by_class
+    from dcri_desktop.services.model.classification import Classifier
+    from dcri_desktop.services.projects.project import Actor, Project
+    from dcri_desktop.services.taxonomy.references import files_by_class
+    from dcri_desktop.services.teaching.label_checks import check, write_check
 
     refuse_to_overwrite(out, corpus, labels)
     project = Project.unsaved(

@@ -20,7 +20,7 @@ from dcri_desktop.domain.imports import TableOptions
 from dcri_desktop.domain.settings import LANGUAGES, METHODS, Settings
 
 if TYPE_CHECKING:
-    from dcri_desktop.services.project import Project
+    from dcri_desktop.services.projects.project import Project
 
 _SECONDS_BETWEEN_NEWS = 10
 
@@ -54,8 +54,8 @@ def classify(
 ) -> None:
     """Label the reports in CORPUS from the references."""
     # Imported here, so that --help and the window don't wait for numpy.
-    from dcri_desktop.services.references import files_by_class
-    from dcri_desktop.services.settings import change_settings
+    from dcri_desktop.services.projects.settings import change_settings
+    from dcri_desktop.services.taxonomy.references import files_by_class
 
     refuse_to_overwrite(out, corpus, labels, project_path)
     if not (references or labels or project_path):
@@ -79,7 +79,7 @@ def classify(
 def _project_with(
     settings: Settings, path: Path | None, user: str | None, reason: str
 ) -> AbstractContextManager["Project"]:
-    from dcri_desktop.services.project import Actor, Project
+    from dcri_desktop.services.projects.project import Actor, Project
 
     if path and path.exists():
         return opened(path, user, reason)
@@ -90,11 +90,11 @@ def _project_with(
 
 
 def _classify_and_export(project: "Project", out: Path) -> None:
-    from dcri_desktop.services.classification import Classifier
-    from dcri_desktop.services.drafts import load_draft, save_draft
-    from dcri_desktop.services.exporting import export_results
-    from dcri_desktop.services.released_model import in_force
-    from dcri_desktop.services.vectors import Vectors
+    from dcri_desktop.services.model.classification import Classifier
+    from dcri_desktop.services.model.drafts import load_draft, save_draft
+    from dcri_desktop.services.model.vectors import Vectors
+    from dcri_desktop.services.records.exporting import export_results
+    from dcri_desktop.services.records.released_model import in_force
 
     draft, state = in_force(project, None) or load_draft(project), project.state
     if draft is None or not (draft.release or draft.is_final(state)):

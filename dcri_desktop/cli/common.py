@@ -61,8 +61,12 @@ def say(message: str, problems: Iterable[str] = ()) -> None:
 
 
 def read_corpus(path: Path, options: TableOptions) -> ReportBatch:
-    from dcri_desktop.services.reading import read_report_documents, read_reports, read_table
-    from dcri_desktop.services.reports import describe_columns
+    from dcri_desktop.services.importing.reading import (
+        read_report_documents,
+        read_reports,
+        read_table,
+    )
+    from dcri_desktop.services.importing.reports import describe_columns
 
     if path.is_dir():
         return read_report_documents([path])

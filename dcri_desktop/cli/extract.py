@@ -15,7 +15,7 @@ from dcri_desktop.domain.imports import TableOptions
 @table_options
 def extract(file: Path, table: TableOptions) -> None:
     """Print a document's text, or the records of a table or folder as CSV."""
-    from dcri_desktop.services.reading import TABLE_SUFFIXES, read_document
+    from dcri_desktop.services.importing.reading import TABLE_SUFFIXES, read_document
 
     output = io.StringIO(newline="")
     if file.is_dir() or file.suffix.lower() in TABLE_SUFFIXES or table != TableOptions():

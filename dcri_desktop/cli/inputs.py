@@ -10,7 +10,7 @@ from dcri_desktop.domain.imports import LabelBatch, ReportBatch, TableOptions
 from dcri_desktop.domain.settings import Settings
 
 if TYPE_CHECKING:
-    from dcri_desktop.services.project import Outcome, Project
+    from dcri_desktop.services.projects.project import Outcome, Project
 
 
 def refuse_to_overwrite(out: Path, *sources: Path | None) -> None:
@@ -20,7 +20,7 @@ def refuse_to_overwrite(out: Path, *sources: Path | None) -> None:
 
 
 def read_answers(path: Path | None, label_column: str | None) -> LabelBatch | None:
-    from dcri_desktop.services.reading import read_labels, read_table
+    from dcri_desktop.services.importing.reading import read_labels, read_table
 
     if path is None:
         return None
@@ -39,9 +39,9 @@ def load_inputs(
     references: Mapping[str, Sequence[Path]],
     answers: LabelBatch | None,
 ) -> None:
-    from dcri_desktop.services.labels import import_labels
-    from dcri_desktop.services.references import add_references
-    from dcri_desktop.services.reports import import_reports
+    from dcri_desktop.services.importing.reports import import_reports
+    from dcri_desktop.services.labelling.labels import import_labels
+    from dcri_desktop.services.taxonomy.references import add_references
 
     if references:
         say_outcome(add_references(project, references, mirror=True))
@@ -59,7 +59,7 @@ def say_method(ran: str, settings: Settings) -> None:
         reason = ""
     elif ran == "svm":
         reason = ", the one that gives several labels"
-    elif settings.language != "english":
+    elif not settings.can_read_meaning:
         reason = ", because the sentence model knows only English"
     else:
         reason = ", because the sentence model is not installed. `dcri model fetch` installs it"

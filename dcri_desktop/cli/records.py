@@ -15,8 +15,8 @@ from dcri_desktop.cli.signing_in import opened, user_option
 @user_option
 def package(path: Path, out: Path, user: str | None) -> None:
     """Export everything that an auditor needs."""
-    from dcri_desktop.services.auditors_package import export_package
-    from dcri_desktop.services.drafts import load_draft
+    from dcri_desktop.services.model.drafts import load_draft
+    from dcri_desktop.services.records.auditors_package import export_package
 
     with opened(path, user) as project:
         say_outcome(export_package(project, load_draft(project), out))
@@ -26,7 +26,7 @@ def package(path: Path, out: Path, user: str | None) -> None:
 @click.argument("project", type=PATH)
 def backup(project: Path) -> None:
     """Make a checked backup beside a project."""
-    from dcri_desktop.services.backups import back_up
-    from dcri_desktop.services.project import Actor
+    from dcri_desktop.services.projects.backups import back_up
+    from dcri_desktop.services.projects.project import Actor
 
     say(f"Backed up to “{back_up(project, Actor.of_this_computer().clock()).path}”.")

@@ -7,13 +7,13 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import click
-import platformdirs
 
 from dcri_desktop.cli.common import PATH, say
 from dcri_desktop.domain.errors import UserError
+from dcri_desktop.services.installation import user_data_folder
 
 if TYPE_CHECKING:
-    from dcri_desktop.services.project import Actor
+    from dcri_desktop.services.projects.project import Actor
     from dcri_desktop.services.selftest.checks import Check
 
     WindowChecks = Callable[[Path, Actor, ExitStack], list[Check]]
@@ -31,13 +31,13 @@ def selftest_command(window_checks: "WindowChecks") -> click.Command:
 
 
 def _run(window_checks: "WindowChecks", out: Path | None) -> bool:
-    from dcri_desktop.services.project import Actor
+    from dcri_desktop.services.projects.project import Actor
     from dcri_desktop.services.selftest import checks
     from dcri_desktop.services.selftest.plan import checks_without_window
 
     actor = Actor.of_this_computer()
     if out is None:
-        folder = platformdirs.user_data_path("DCRI Desktop", appauthor=False)
+        folder = user_data_folder()
         out = folder / "self-tests" / f"{actor.clock():%Y-%m-%d %H%M%S}.txt"
     elif out.suffix.lower() not in (".txt", ".log"):  # so that a slip cannot overwrite a project
         raise click.UsageError("The report is plain text. Give --out a name that ends in .txt.")

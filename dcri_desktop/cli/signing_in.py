@@ -11,7 +11,7 @@ import click
 from dcri_desktop.domain.errors import UserError
 
 if TYPE_CHECKING:
-    from dcri_desktop.services.project import Project
+    from dcri_desktop.services.projects.project import Project
 
 user_option = click.option(
     "--user", help="Your account, if sign-in is on. The password is read from standard input."
@@ -20,8 +20,8 @@ user_option = click.option(
 
 @contextmanager
 def opened(path: Path, user: str | None, reason: str = "") -> Iterator["Project"]:
-    from dcri_desktop.services.project import Actor, Project
-    from dcri_desktop.services.sign_in import sign_in
+    from dcri_desktop.services.people.sign_in import sign_in
+    from dcri_desktop.services.projects.project import Actor, Project
 
     with closing(Project.open(path, Actor.of_this_computer())) as project:
         if project.state.accounts:

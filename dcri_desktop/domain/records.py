@@ -73,7 +73,7 @@ class Label(NamedTuple):
     given_in: int  # the audit entry that says who and when
 
 
-class Answer(NamedTuple):
+class ReleasedLabel(NamedTuple):
     """What a released model made of a report."""
 
     key: str

@@ -28,8 +28,18 @@ class Settings:
     is_example: bool = False
 
     @property
-    def method_in_force(self) -> str:
-        """Only the SVMs give several labels, and the sentence model knows only English."""
+    def can_read_meaning(self) -> bool:
+        """The sentence model knows only English."""
+        return self.language == "english"
+
+    @property
+    def effective_method(self) -> str:
+        """Only the SVMs give several labels."""
         if self.several_labels:
             return "svm"
-        return "words" if self.method == "full" and self.language != "english" else self.method
+        return "words" if self.method == "full" and not self.can_read_meaning else self.method
+
+
+EXAMPLE_CAVEAT = (
+    "This example is fictional, model-written and model-labelled. It proves nothing about accuracy."
+)

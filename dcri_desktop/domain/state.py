@@ -12,12 +12,12 @@ from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.people import Account, Opinion, Signature
 from dcri_desktop.domain.records import (
     NO_CLASS,
-    Answer,
     Deferral,
     Drawn,
     Label,
     Origin,
     Reference,
+    ReleasedLabel,
     Report,
     ReportClass,
     Saved,
@@ -42,12 +42,12 @@ PARTS = {
     "signatures": Change.SIGNATURES,
     "acceptances": Change.ACCEPTANCES,
     "double_labels": Change.DOUBLE_LABELS,
-    "answers": Change.ANSWERS,
+    "released_labels": Change.RELEASED_LABELS,
 }
 """The fields that `Revision` and `ProjectState` share, with the flag of each."""
 
 _Removable = TypeVar("_Removable", ReportClass, Reference, TermEdit, Saved)
-_PerReport = TypeVar("_PerReport", Label, Deferral, Drawn, Opinion, Answer)
+_PerReport = TypeVar("_PerReport", Label, Deferral, Drawn, Opinion, ReleasedLabel)
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Revision:
     signatures: Sequence[Signature] = ()
     acceptances: Sequence[Opinion] = ()
     double_labels: Sequence[Opinion] = ()
-    answers: Sequence[Answer] = ()
+    released_labels: Sequence[ReleasedLabel] = ()
     originals: Mapping[str, bytes] = field(default_factory=dict)  # kept files, by their hash
 
     @property
@@ -132,7 +132,7 @@ class ProjectState:
     signatures: tuple[Signature, ...] = ()
     acceptances: Mapping[str, Opinion] = field(default_factory=dict)
     double_labels: Mapping[str, Opinion] = field(default_factory=dict)
-    answers: Mapping[str, Answer] = field(default_factory=dict)
+    released_labels: Mapping[str, ReleasedLabel] = field(default_factory=dict)
 
     def applied(self, revision: Revision) -> "ProjectState":
         settings: dict[str, Any] = dict(revision.settings)
@@ -156,7 +156,7 @@ class ProjectState:
             (*self.signatures, *revision.signatures),
             _per_report(self.acceptances, revision.acceptances),
             _per_report(self.double_labels, revision.double_labels),
-            _per_report(self.answers, revision.answers),
+            _per_report(self.released_labels, revision.released_labels),
         )
 
     def without(self, parts: Change) -> "ProjectState":

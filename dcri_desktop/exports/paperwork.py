@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dcri_desktop.domain.documents import Figure, Paperwork
+from dcri_desktop.domain.paperwork import Figure, Paperwork
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.exports.tables import Cell, Sheet, SheetChart, workbook_bytes
 

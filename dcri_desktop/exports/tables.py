@@ -3,15 +3,13 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.exports.files import replacing
 
 Cell = str | int | float
 
@@ -65,24 +63,6 @@ def workbook_bytes(
     return content.getvalue()
 
 
-def write_bytes(path: Path, content: bytes) -> None:
-    with replacing(path) as unfinished:
-        unfinished.write_bytes(content)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    try:
-        with TemporaryDirectory(prefix=".dcri-", dir=path.parent) as folder:
-            yield Path(folder, "unfinished")
-            Path(folder, "unfinished").replace(path)
-    except OSError as error:
-        raise UserError(
-            f"“{path.name}” could not be written: {error.strerror}. If it is open in another "
-            "program, close it there; otherwise choose another folder."
-        ) from error
-
-
 def _write_csv(path: Path, sheet: Sheet, progress: Progress) -> None:
     with path.open("w", newline="", encoding="utf-8") as file:
         file.write("\ufeff")  # Excel reads UTF-8 only after this mark
@@ -96,3 +76,13 @@ def _inert(cell: Cell) -> Cell:
     if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS):
         return cell if _PLAIN_NUMBER.fullmatch(cell) else f"'{cell}"
     return cell
+
+
+def distinct_header(names: list[str]) -> list[str]:
+    """A user's column that is called like one of ours keeps its place under a longer name."""
+    header: list[str] = []
+    for name in names:
+        while name.casefold() in map(str.casefold, header):
+            name += " (imported)"
+        header.append(name)
+    return header

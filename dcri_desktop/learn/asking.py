@@ -21,7 +21,7 @@ def least_certain_first(lesson: Lesson, fit: Fit) -> Ints:
 def most_helpful_first(lesson: Lesson, fit: Fit) -> Ints:
     """All the rows. Those that can't be asked about, or have nothing to teach, come late."""
     order = least_certain_first(lesson, fit)
-    askable = order[(~lesson.is_answered & ~lesson.is_hidden & lesson.reports.has_words)[order]]
+    askable = order[(~lesson.is_answered & ~lesson.is_held_out & lesson.reports.has_words)[order]]
     head = askable[:_ARRANGED]
 
     # One answer settles its look-alikes, so only the first of them keeps its place.

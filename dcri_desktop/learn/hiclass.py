@@ -25,7 +25,7 @@ def fit_svm(lesson: Lesson, progress: Progress = unwatched, *, several: bool = F
     one_word = sparse.eye_array(len(words.terms), dtype=np.float32, format="csr")[words.taught]
     given = [one_word, unit_tfidf(lesson.passages.in_terms(words.terms), emphasis)]
     given_classes = [words.sides > 0, lesson.passage_classes[:, None] == np.arange(lesson.classes)]
-    answered = lesson.in_order(lesson.is_answered & ~lesson.is_hidden)
+    answered = lesson.in_order(lesson.is_answered & ~lesson.is_held_out)
     stages = [(given, given_classes)]
     if len(answered):
         stages.append(([*given, features[answered]], [*given_classes, lesson.answers[answered]]))

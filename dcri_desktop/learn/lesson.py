@@ -55,7 +55,7 @@ class Lesson:
     names: TermCounts  # one row for each class
     answers: Flags  # (reports, classes): what people confirmed
     is_answered: Flags  # with no class in `answers`, the answer was "None of these"
-    is_hidden: Flags  # these get scores, but neither their text nor their label is learned from
+    is_held_out: Flags  # these get scores, but neither their text nor their label is learned from
     by_key: Ints  # all rows, in an order that the order of the import has no part in
     allowed: Flags | None = None  # (reports, classes)
     teaching: Teaching = field(default_factory=Teaching)
@@ -67,12 +67,12 @@ class Lesson:
 
     @property
     def visible(self) -> int:
-        return int((~self.is_hidden).sum())
+        return int((~self.is_held_out).sum())
 
     @cached_property
     def teaches(self) -> Flags:
         """The reports that a method with one class for each may learn from."""
-        return ~self.is_hidden & (self.answers.any(axis=1) | ~self.is_answered)
+        return ~self.is_held_out & (self.answers.any(axis=1) | ~self.is_answered)
 
     @cached_property
     def pinned(self) -> Ints:
@@ -90,7 +90,9 @@ class Lesson:
         return self.spread_in(self.reports)
 
     def spread_in(self, reports: TermCounts) -> Ints:
-        return reports.texts_per_term - reports.rows(np.flatnonzero(self.is_hidden)).texts_per_term
+        return (
+            reports.texts_per_term - reports.rows(np.flatnonzero(self.is_held_out)).texts_per_term
+        )
 
     def vocabulary(self, passes_filter: Flags, reading: Reading) -> Vocabulary:
         """The method's own choice of the reports' terms, overruled by the teaching."""
@@ -121,5 +123,5 @@ class Lesson:
 
     def rules(self, words: Vocabulary) -> Rules:
         return Rules(
-            words.counts[:, words.taught].sign(), words.sides, self.allowed, self.is_hidden
+            words.counts[:, words.taught].sign(), words.sides, self.allowed, self.is_held_out
         )

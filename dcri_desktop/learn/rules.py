@@ -19,11 +19,11 @@ class Rules:
     presence: Sparse  # (reports, taught terms)
     sides: Floats  # (taught terms, classes): 1 for, -1 against
     allowed: Flags | None
-    is_hidden: Flags
+    is_held_out: Flags
 
     def rows(self, chosen: Ints) -> "Rules":
         allowed = None if self.allowed is None else self.allowed[chosen]
-        return Rules(self.presence[chosen], self.sides, allowed, self.is_hidden[chosen])
+        return Rules(self.presence[chosen], self.sides, allowed, self.is_held_out[chosen])
 
     def arrays(self) -> list[Floats | Flags]:
         limits = [] if self.allowed is None else [self.allowed]
@@ -33,7 +33,8 @@ class Rules:
     def _rows_with(self) -> list[Ints]:
         by_term = self.presence.tocsc()
         return [
-            rows[~self.is_hidden[rows]] for rows in np.split(by_term.indices, by_term.indptr[1:-1])
+            rows[~self.is_held_out[rows]]
+            for rows in np.split(by_term.indices, by_term.indptr[1:-1])
         ]
 
     def applied(self, scores: Floats) -> tuple[Floats, Floats]:
@@ -49,7 +50,7 @@ class Rules:
 
     def _pulls(self, scores: Floats) -> Floats:
         """Gentle where the model already agrees, so that real exceptions stay; firm where not."""
-        least = _LEAST_PULL * (float(np.median(margins(scores[~self.is_hidden]))) or 1.0)
+        least = _LEAST_PULL * (float(np.median(margins(scores[~self.is_held_out]))) or 1.0)
         pulls, scores = np.zeros_like(self.sides), scores.copy()
         for term, place in np.argwhere(self.sides).tolist():
             rows, side = self._rows_with[term], self.sides[term, place]

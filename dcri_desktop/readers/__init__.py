@@ -1,0 +1,1 @@
+"""Users' files as records, with every problem named."""

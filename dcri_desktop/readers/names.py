@@ -62,7 +62,7 @@ def is_only_text_name(name: str) -> bool:
     return words(name) in ({"text"}, {"description"}, {"narrative"})
 
 
-def folded(name: str) -> str:
+def column_key(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
@@ -71,7 +71,7 @@ def position(wanted: str, names: Sequence[str], kind: str, file_name: str) -> in
     if wanted in names:
         return names.index(wanted)
     for index, name in enumerate(names):
-        if folded(name) == folded(wanted):
+        if column_key(name) == column_key(wanted):
             return index
     raise UserError(f'{file_name} has no {kind} "{wanted}". Choose from: {listed(names)}.')
 

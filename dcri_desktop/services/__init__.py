@@ -1,1 +1,1 @@
-"""One module for each thing a user does. The only door for the window and command line."""
+"""What users do, by area of work. The only door for the window and the command line."""

@@ -54,7 +54,7 @@ class Usual:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Limits:
     """Arrays by period."""
 
     expected: Floats
@@ -64,7 +64,7 @@ class Verdict:
     is_signal: Flags  # above the action limit, or part of a run that is above its own
 
 
-def judge(counts: Ints, exposure: Floats, baseline: Flags, judged: Flags, run: int) -> Verdict:
+def judge(counts: Ints, exposure: Floats, baseline: Flags, judged: Flags, run: int) -> Limits:
     """`run` periods in a row are also judged together, which finds a rise that no one shows."""
     usual = Usual.of(counts[baseline], exposure[baseline])
     expected = exposure * counts[baseline].sum() / usual.exposure
@@ -79,7 +79,7 @@ def judge(counts: Ints, exposure: Floats, baseline: Flags, judged: Flags, run: i
         for start in np.flatnonzero(too_many).tolist():
             raised = start + np.flatnonzero((counts > expected)[start : start + run])
             is_signal[raised[0] : raised[-1] + 1] = True
-    return Verdict(expected, alert, action, judged & (counts > alert), is_signal)
+    return Limits(expected, alert, action, judged & (counts > alert), is_signal)
 
 
 def stretches(flags: Flags) -> list[range]:

@@ -32,8 +32,12 @@ def entry_row(entry: Entry) -> Row:
     return (*entry[:6], entry.changes.value, *entry[7:])
 
 
+def hashed_line(entry: Entry, previous_hash: str) -> str:
+    return to_json((previous_hash, *entry_row(entry)[:-1]))
+
+
 def entry_hash(entry: Entry, previous_hash: str) -> str:
-    return hashlib.sha256(to_json((previous_hash, *entry_row(entry)[:-1])).encode()).hexdigest()
+    return hashlib.sha256(hashed_line(entry, previous_hash).encode()).hexdigest()
 
 
 def read_entries(connection: sqlite3.Connection) -> list[Entry]:

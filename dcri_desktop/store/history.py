@@ -65,5 +65,5 @@ TABLES = (
     HistoryTable("signatures", people.Signature, "signature of"),
     HistoryTable("acceptances", people.Opinion, "acceptance of"),
     HistoryTable("double_labels", people.Opinion, "second label of"),
-    HistoryTable("answers", records.Answer, "released model's label of"),
+    HistoryTable("released_labels", records.ReleasedLabel, "released model's label of"),
 )

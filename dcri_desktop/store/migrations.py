@@ -108,7 +108,7 @@ STEPS = [
     + _history_table("acceptances", _OPINION_COLUMNS)
     + _history_table("double_labels", _OPINION_COLUMNS)
     + _history_table(
-        "answers",
+        "released_labels",
         """key TEXT NOT NULL, class_ids TEXT NOT NULL, "release" TEXT NOT NULL,
            fingerprint TEXT NOT NULL""",
     ),

@@ -31,7 +31,7 @@ class TermCounts:
     terms: tuple[str, ...]  # sorted, so that the texts' order leaves no trace
     words: tuple[str, ...]  # each term as it is most often written
     matrix: Sparse  # (texts, terms)
-    sequence: Sparse = None  # the same with a cell for each use, in the order of the text
+    sequence: Sparse = None  # the same with a cell for each use in order, if that is known
 
     @cached_property
     def column_of(self) -> dict[str, int]:

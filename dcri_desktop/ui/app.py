@@ -5,20 +5,18 @@ import sys
 from functools import partial
 from pathlib import Path
 
-import platformdirs
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from dcri_desktop import __version__
-from dcri_desktop.domain.resources import RESOURCES
-from dcri_desktop.services.project import Actor
+from dcri_desktop.domain.resources import APP_ICON
+from dcri_desktop.services.installation import user_data_folder
+from dcri_desktop.services.projects.project import Actor
 from dcri_desktop.ui.crash import report_bug
 from dcri_desktop.ui.main_window import NAME, MainWindow
 from dcri_desktop.ui.preferences import Preferences
 from dcri_desktop.ui.runtime import tune_runtime
-
-APP_ICON = RESOURCES / "icons" / "app.svg"
 
 
 class Application(QApplication):
@@ -44,7 +42,7 @@ def start_application(*qt_options: str) -> Application:
 def run(project: Path | None, example: bool) -> int:
     app = start_application()
 
-    folder = platformdirs.user_data_path(NAME, appauthor=False)
+    folder = user_data_folder()
     window = MainWindow(Preferences(folder), Actor.of_this_computer())
     sys.excepthook = partial(report_bug, window, folder / "errors.log")
     for request in (signal.SIGINT, signal.SIGTERM):

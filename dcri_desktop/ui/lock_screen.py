@@ -6,9 +6,10 @@ from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QWindow
 from PySide6.QtWidgets import QApplication, QWidget
 
-from dcri_desktop.services.accounts import LIMITS, idle_minutes
-from dcri_desktop.services.sign_in import sign_in, sign_out
-from dcri_desktop.ui.dialogs.account_forms import call, change_own_password
+from dcri_desktop.services.people.accounts import LIMITS, idle_minutes
+from dcri_desktop.services.people.sign_in import sign_in, sign_out
+from dcri_desktop.services.projects.project import call
+from dcri_desktop.ui.dialogs.account_forms import change_own_password
 from dcri_desktop.ui.dialogs.forms import password_field
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import ElidedLabel, Notice, button, label
@@ -108,5 +109,5 @@ class LockScreen(QWidget):
     def _unlock(self) -> None:
         self.is_locked = False
         self._follow()
-        self._session.record_answers()
+        self._session.record_released_labels()
         self.switched.emit()

@@ -23,8 +23,8 @@ from PySide6.QtWidgets import (
 from dcri_desktop.domain.errors import Damaged, NoProject
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.settings import Settings
-from dcri_desktop.services import backups
-from dcri_desktop.services.project import SUFFIX, Actor, Outcome, Project
+from dcri_desktop.services.projects import backups
+from dcri_desktop.services.projects.project import SUFFIX, Actor, Outcome, Project
 from dcri_desktop.ui.dialogs.files import FilePicker, dropped_paths
 from dcri_desktop.ui.dialogs.messages import tell
 from dcri_desktop.ui.menus import Menus
@@ -35,8 +35,8 @@ from dcri_desktop.ui.tasks import Lane, Tasks
 from dcri_desktop.ui.theme import APPEARANCES, apply_theme
 
 if TYPE_CHECKING:
-    from dcri_desktop.services.drafts import Draft
-    from dcri_desktop.services.vectors import Vectors
+    from dcri_desktop.services.model.drafts import Draft
+    from dcri_desktop.services.model.vectors import Vectors
     from dcri_desktop.ui.lock_screen import LockScreen
     from dcri_desktop.ui.workspace import Workspace
 
@@ -99,7 +99,7 @@ class MainWindow(QMainWindow):
             self._open(lambda progress: Project.open(path, self._actor, progress), path)
 
     def open_example(self) -> None:
-        from dcri_desktop.services.example import EXAMPLE_NAME, example_in
+        from dcri_desktop.services.importing.example import EXAMPLE_NAME, example_in
 
         folder, actor = self.preferences.folder, self._actor
         self._open(lambda _: Project.open(example_in(folder, actor), actor), folder / EXAMPLE_NAME)
@@ -119,8 +119,8 @@ class MainWindow(QMainWindow):
 
     def _open(self, opener: Callable[[Progress], Project], path: Path | None = None) -> None:
         """The project on show stays until the new one has opened."""
-        from dcri_desktop.services.drafts import load_draft
-        from dcri_desktop.services.vectors import Vectors
+        from dcri_desktop.services.model.drafts import load_draft
+        from dcri_desktop.services.model.vectors import Vectors
 
         if self.tasks.is_running("open"):
             return

@@ -24,5 +24,13 @@ class Place(StrEnum):
         return self in (Place.REFERENCES, Place.TERMS, Place.REVIEW, Place.ACCURACY, Place.RELEASES)
 
 
+class QueueName(StrEnum):
+    """The queues of Review that other panes link to."""
+
+    LEAST_CERTAIN = "Least certain"
+    BLIND_CHECK = "Blind check"
+    DEFERRED = "Deferred"
+
+
 Navigate = Callable[[Place, object], None]
 """Shows a pane, and in it the thing given, or with None whatever it showed last."""

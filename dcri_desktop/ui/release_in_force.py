@@ -1,4 +1,4 @@
-"""Keeps the answers of the release in force up to date with an open project's reports."""
+"""Keeps the labels of the release in force up to date with an open project's reports."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,10 +7,10 @@ from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import Cancelled, UserError
 from dcri_desktop.domain.releases import release_in_force
 from dcri_desktop.domain.state import ProjectState
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.drafts import Draft
-from dcri_desktop.services.project import Project
-from dcri_desktop.services.released_model import ReleasedModel, applied, load_model
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.drafts import Draft
+from dcri_desktop.services.projects.project import Project
+from dcri_desktop.services.records.released_model import ReleasedModel, applied, load_model
 from dcri_desktop.ui.tasks import Lane, Tasks
 
 _TOPIC = "release in force"
@@ -23,13 +23,13 @@ class ReleaseInForce:
         self._project, self._tasks, self._ended = project, tasks, ended
         self._classifier = classifier
         self.name = ""  # empty while there is no release
-        self.answers: Draft | None = None
+        self.labels: Draft | None = None
         self.obstacle = ""
         self._asked_for: object = None
 
     @property
     def is_working(self) -> bool:
-        return bool(self.name and not self.answers and not self.obstacle)
+        return bool(self.name and not self.labels and not self.obstacle)
 
     def try_again(self) -> None:
         """At the next `follow`, if it had to give up."""
@@ -43,7 +43,7 @@ class ReleaseInForce:
         wanted = release.name, state.trail.stamp(Change.REPORTS)
         if wanted == self._asked_for:
             return
-        self._asked_for, self.name, self.answers, self.obstacle = wanted, release.name, None, ""
+        self._asked_for, self.name, self.labels, self.obstacle = wanted, release.name, None, ""
 
         def apply(model: ReleasedModel) -> None:
             work = partial(applied, model, state, self._classifier)
@@ -54,8 +54,8 @@ class ReleaseInForce:
             Lane.FILE, lambda _: load_model(self._project, release), apply, self._give_up, _TOPIC
         )
 
-    def _take(self, answers: Draft) -> None:
-        self.answers = answers
+    def _take(self, labels: Draft) -> None:
+        self.labels = labels
         self._ended()
 
     def _give_up(self, error: UserError | Cancelled) -> None:

@@ -13,15 +13,14 @@ from dcri_desktop.domain.errors import Cancelled, ReasonNeeded, UserError
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.settings import METHODS
 from dcri_desktop.domain.state import ProjectState
-from dcri_desktop.services.classification import Classifier, what_is_missing
-from dcri_desktop.services.drafts import Draft, save_draft
-from dcri_desktop.services.preview import Command
-from dcri_desktop.services.project import Outcome, Project
-from dcri_desktop.services.recurrence import Finder
-from dcri_desktop.services.released_model import record_answers
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.sign_in import sign_out
-from dcri_desktop.services.vectors import Vectors
+from dcri_desktop.services.model.classification import Classifier, what_is_missing
+from dcri_desktop.services.model.drafts import Draft, save_draft
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.model.vectors import Vectors
+from dcri_desktop.services.people.sign_in import sign_out
+from dcri_desktop.services.projects.project import Command, Outcome, Project
+from dcri_desktop.services.records.released_model import record_released_labels
+from dcri_desktop.services.trends.recurrence import Finder
 from dcri_desktop.ui.preferences import Preferences
 from dcri_desktop.ui.release_in_force import ReleaseInForce
 from dcri_desktop.ui.tasks import Lane, Tasks
@@ -85,9 +84,9 @@ class Session(QObject):
 
     def _lay(self, state: ProjectState, draft: Draft | None) -> None:
         self.release.follow(state)
-        self.working = Results.of(state, draft, self.release.answers)
+        self.working = Results.of(state, draft, self.release.labels)
         self.official = (
-            Results.of(state, self.release.answers) if self.release.name else self.working
+            Results.of(state, self.release.labels) if self.release.name else self.working
         )
 
     @property
@@ -174,12 +173,12 @@ class Session(QObject):
 
     def _follow_release(self) -> None:
         self._lay(self.state, self.working.draft)
-        self.record_answers()
+        self.record_released_labels()
         self.changed.emit(Change.SUGGESTIONS)
 
-    def record_answers(self) -> None:
-        if answers := self.release.answers:
-            self.do(lambda project, _: Outcome(record_answers(project, answers).changes, ""))
+    def record_released_labels(self) -> None:
+        if labels := self.release.labels:
+            self.do(lambda project, _: Outcome(record_released_labels(project, labels).changes, ""))
 
     def classify(self) -> None:
         self._start_fit()
@@ -212,7 +211,7 @@ class Session(QObject):
         self.changed.emit(Change.SUGGESTIONS)
         if before and before.method != draft.method:
             news = f"The suggestions now come from: {METHODS[draft.method]}"
-            self.announced.emit(Outcome(Change.NONE, news))
+            self.announced.emit(Outcome.nothing(news))
 
     def _refine(self) -> None:
         """Where `words` stands in for `full`, works out the sentence vectors and fits again."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QWidget
 
-from dcri_desktop.domain.resources import RESOURCES
+from dcri_desktop.domain.resources import APP_ICON
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.lists import CellList
 from dcri_desktop.ui.widgets.basics import button, label
@@ -24,7 +24,7 @@ class StartScreen(QWidget):
         super().__init__()
         self._paths: list[Path] = []
         icon = label()
-        icon.setPixmap(QIcon(str(RESOURCES / "icons" / "app.svg")).pixmap(56, 56))
+        icon.setPixmap(QIcon(str(APP_ICON)).pixmap(56, 56))
         self.recent = CellList("Recent projects")
         self.recent.when_empty = "Projects that you open will be listed here."
         self.recent.opened.connect(lambda place: open_recent(self._paths[place]))

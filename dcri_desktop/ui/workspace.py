@@ -7,15 +7,16 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from dcri_desktop.domain.changes import EVERYTHING, Change
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.drift import Drift
-from dcri_desktop.services.project import Outcome
-from dcri_desktop.services.signals import Finding, signal_count
+from dcri_desktop.services.projects.project import Outcome
+from dcri_desktop.services.records.drift import Drift
+from dcri_desktop.services.trends.signals import Finding, signal_count
 from dcri_desktop.ui.dialogs import account_forms
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.dialogs.messages import tell
 from dcri_desktop.ui.dialogs.people import PeopleDialog
 from dcri_desktop.ui.dialogs.reasons import ask_reason
+from dcri_desktop.ui.findings import TREND_INPUTS, find_drift, find_signals
 from dcri_desktop.ui.navigation import Place
 from dcri_desktop.ui.panes.accuracy.pane import AccuracyPane
 from dcri_desktop.ui.panes.audit.pane import AuditPane
@@ -23,7 +24,6 @@ from dcri_desktop.ui.panes.overview.pane import OverviewPane
 from dcri_desktop.ui.panes.pane import Pane
 from dcri_desktop.ui.panes.recurrence.pane import RecurrencePane
 from dcri_desktop.ui.panes.references.pane import ReferencesPane
-from dcri_desktop.ui.panes.releases.drift_page import find_drift
 from dcri_desktop.ui.panes.releases.pane import ReleasesPane
 from dcri_desktop.ui.panes.reports.pane import ReportsPane
 from dcri_desktop.ui.panes.review.pane import ReviewPane
@@ -36,7 +36,6 @@ from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.lists import CellList
 from dcri_desktop.ui.widgets.basics import ElidedLabel, Notice, button, shortened
 from dcri_desktop.ui.widgets.layouts import column, row
-from dcri_desktop.ui.widgets.signal_list import TREND_INPUTS, find_signals
 
 _PANES: dict[Place, type[Pane]] = {
     kind.place: kind
@@ -169,7 +168,7 @@ class Workspace(QWidget):
         counts = {
             Place.REPORTS: len(results.state.reports),
             Place.REFERENCES: len(results.state.references),
-            Place.REVIEW: results.awaiting_review,
+            Place.REVIEW: results.undecided_in_queue,
         }
         badges = {place: f"{count:,}" for place, count in counts.items() if count}
         if self._signals:

@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from dcri_desktop.cli.main import dcri
-from dcri_desktop.services.example import EXAMPLE
-from dcri_desktop.services.project import Actor, Project
+from dcri_desktop.services.importing.example import EXAMPLE
+from dcri_desktop.services.projects.project import Actor, Project
 from support.site import (
     REPORTS,
     TRUTH,

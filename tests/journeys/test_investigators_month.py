@@ -1,4 +1,4 @@
-from dcri_desktop.services.verification import verify
+from dcri_desktop.services.records.verification import verify
 from dcri_desktop.ui.widgets.figure_plots import FigureChart
 from support.dated_site import click_bar, listed_reports, pdf_pages, sheets_of, turn_to
 from support.site import read_csv, write_csv
@@ -35,9 +35,9 @@ def test_a_month_of_drug_recalls_and_its_review_reopened_later(user, picks, tmp_
     assert len(user.state.labels) == 2
 
     search = user.go("Recurrence")
-    asked = user.state.reports[user.state.reports.row_of[search.answer.question.key]]
+    asked = user.state.reports[user.state.reports.row_of[search.result.question.key]]
     assert asked.key in dated("2023-12", "2023-12")
-    found = {user.state.reports[match.row].key for match in search.answer.matches}
+    found = {user.state.reports[match.row].key for match in search.result.matches}
     assert found and found <= dated("2021-12", "2023-12") - {asked.key}
     user.click("Recurrence (R)")
     user.click("Save this search")

@@ -5,8 +5,8 @@ import pytest
 import xlsxwriter
 
 from dcri_desktop.domain.imports import TableOptions
-from dcri_desktop.readers.reports import read_reports
-from dcri_desktop.readers.tables import read_table
+from dcri_desktop.readers.rows.reports import read_reports
+from dcri_desktop.readers.tables.formats import read_table
 
 
 @pytest.fixture(scope="session")

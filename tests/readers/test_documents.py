@@ -3,7 +3,7 @@ from email.message import EmailMessage
 import pytest
 
 from dcri_desktop.domain.errors import UserError
-from dcri_desktop.readers.documents import read_document
+from dcri_desktop.readers.documents.formats import read_document
 
 OFFICE = "http://schemas.openxmlformats.org"
 

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import TableOptions
 from dcri_desktop.readers.dates import to_iso
-from dcri_desktop.readers.documents import DOCUMENT_SUFFIXES, read_document
-from dcri_desktop.readers.labels import read_labels
-from dcri_desktop.readers.layout import find_layout
-from dcri_desktop.readers.pdf_layout import Line, flowing_text
-from dcri_desktop.readers.reports import read_reports
-from dcri_desktop.readers.tables import read_table
+from dcri_desktop.readers.documents.formats import DOCUMENT_SUFFIXES, read_document
+from dcri_desktop.readers.documents.pdf_layout import Line, flowing_text
+from dcri_desktop.readers.rows.labels import read_labels
+from dcri_desktop.readers.rows.layout import find_layout
+from dcri_desktop.readers.rows.reports import read_reports
+from dcri_desktop.readers.tables.formats import read_table
 
 quick = settings(
     derandomize=True,

@@ -1,6 +1,6 @@
 import pytest
 
-from dcri_desktop.readers.identity import find_identity, title_in
+from dcri_desktop.readers.documents.identity import find_identity, title_in
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import pytest
 
 from dcri_desktop.domain.errors import ChoiceNeeded, UserError
 from dcri_desktop.domain.imports import TableOptions
-from dcri_desktop.readers.labels import read_labels
-from dcri_desktop.readers.tables import read_table
+from dcri_desktop.readers.rows.labels import read_labels
+from dcri_desktop.readers.tables.formats import read_table
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ import pytest
 
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import TableOptions
-from dcri_desktop.readers.layout import find_layout
-from dcri_desktop.readers.tables import read_table
+from dcri_desktop.readers.rows.layout import find_layout
+from dcri_desktop.readers.tables.formats import read_table
 
 PROSE = "The seal leaked during the transfer"
 

@@ -2,7 +2,7 @@ import pytest
 
 from dcri_desktop.domain.errors import Cancelled, UserError
 from dcri_desktop.readers import limits
-from dcri_desktop.readers.documents import read_document
+from dcri_desktop.readers.documents.formats import read_document
 
 PICTURE = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"
 

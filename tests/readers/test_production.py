@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from dcri_desktop.domain.errors import ChoiceNeeded, UserError
-from dcri_desktop.readers.production import ProductionTable
-from dcri_desktop.readers.tables import read_table
+from dcri_desktop.readers.rows.production import ProductionTable
+from dcri_desktop.readers.tables.formats import read_table
 from support.site import write_csv
 
 

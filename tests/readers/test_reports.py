@@ -2,8 +2,8 @@ import pytest
 
 from dcri_desktop.domain.errors import ChoiceNeeded, UserError
 from dcri_desktop.domain.imports import IncomingReport, TableOptions
-from dcri_desktop.readers.reports import read_reports
-from dcri_desktop.readers.tables import read_table
+from dcri_desktop.readers.rows.reports import read_reports
+from dcri_desktop.readers.tables.formats import read_table
 
 
 def rows_of(problems):

@@ -6,7 +6,7 @@ import xlsxwriter
 
 from dcri_desktop.domain.errors import Cancelled, UserError
 from dcri_desktop.readers import limits
-from dcri_desktop.readers.tables import read_table
+from dcri_desktop.readers.tables.formats import read_table
 
 ROWS = [["id", "text"], ["000123", "NA"], ["12E3", "5 µm, 37 °C; “dry”"]]
 

@@ -4,9 +4,9 @@ import pytest
 
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import TableOptions
-from dcri_desktop.readers.documents import read_document
-from dcri_desktop.readers.reports import read_reports
-from dcri_desktop.readers.tables import read_table
+from dcri_desktop.readers.documents.formats import read_document
+from dcri_desktop.readers.rows.reports import read_reports
+from dcri_desktop.readers.tables.formats import read_table
 
 
 @pytest.mark.parametrize(

@@ -4,21 +4,22 @@ import pytest
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.settings import METHODS
-from dcri_desktop.services.accuracy import score, steps
-from dcri_desktop.services.advice import advise
-from dcri_desktop.services.blind_check import answer_blind, draw_sample, end_check
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.evidence import explain
-from dcri_desktop.services.label_checks import check
-from dcri_desktop.services.labels import import_labels, set_labels
-from dcri_desktop.services.periodic_review import compile_review
-from dcri_desktop.services.recurrence import Finder, Question
-from dcri_desktop.services.review import similar_batches
-from dcri_desktop.services.search import ReportQuery, Selection, find_reports
-from dcri_desktop.services.settings import change_settings
-from dcri_desktop.services.term_advice import propose_edits, term_questions
-from dcri_desktop.services.trend_figures import pareto
-from dcri_desktop.services.trends import Trends
+from dcri_desktop.services.labelling.blind_check import answer_blind, draw_sample, end_check
+from dcri_desktop.services.labelling.labels import import_labels, set_labels
+from dcri_desktop.services.model.accuracy import score, scores_by_step
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.evidence import explain
+from dcri_desktop.services.model.search import ReportQuery, Selection, find_reports
+from dcri_desktop.services.projects.settings import change_settings
+from dcri_desktop.services.teaching.advice import advise
+from dcri_desktop.services.teaching.label_checks import check
+from dcri_desktop.services.teaching.similar_batches import similar_batches
+from dcri_desktop.services.teaching.term_proposals import propose_edits
+from dcri_desktop.services.teaching.term_questions import term_questions
+from dcri_desktop.services.trends.periodic_review import compile_review
+from dcri_desktop.services.trends.recurrence import Finder, Question
+from dcri_desktop.services.trends.series import Trends
+from dcri_desktop.services.trends.trend_figures import pareto
 from support.site import (
     REPORTS,
     TRUTH,
@@ -121,7 +122,7 @@ def test_steps_run_from_the_references_to_the_last_label_and_confidence_is_calib
     import_labels(project, label_batch(tmp_path, dict(list(truth.items())[:30])), for_testing=False)
     results = results_of(project)
     rows = results.tested_rows
-    found = steps(results, Classifier(), rows)
+    found = scores_by_step(results, Classifier(), rows)
     assert [found[0].name, *(step.name for step in found[-3:])] == [
         "References",
         "10 labels",

@@ -9,25 +9,31 @@ from dcri_desktop.domain.records import Origin, TermEdit
 from dcri_desktop.domain.settings import Settings
 from dcri_desktop.domain.state import Revision
 from dcri_desktop.domain.trail import Action
-from dcri_desktop.services import curation, regrouping
-from dcri_desktop.services.advice import Misleading, MissingWords, Overlap, TooLittleText, advise
-from dcri_desktop.services.class_scope import allowed_classes, reference_texts
-from dcri_desktop.services.classes import remove_class, rename_class
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.example import EXAMPLE
-from dcri_desktop.services.labels import import_labels, set_labels
-from dcri_desktop.services.project import Project
-from dcri_desktop.services.references import (
+from dcri_desktop.services.importing.example import EXAMPLE
+from dcri_desktop.services.labelling.labels import import_labels, set_labels
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.projects.project import Project
+from dcri_desktop.services.projects.settings import change_settings
+from dcri_desktop.services.records.verification import verify
+from dcri_desktop.services.taxonomy import curation, regrouping
+from dcri_desktop.services.taxonomy.class_scope import allowed_classes, reference_texts
+from dcri_desktop.services.taxonomy.classes import remove_class, rename_class
+from dcri_desktop.services.taxonomy.references import (
     add_references,
     add_version,
     files_by_class,
     read_reference,
 )
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.settings import change_settings
-from dcri_desktop.services.taxonomy import export_taxonomy, import_taxonomy
-from dcri_desktop.services.verification import verify
-from dcri_desktop.services.versions import earlier_versions
+from dcri_desktop.services.taxonomy.taxonomy_files import export_taxonomy, import_taxonomy
+from dcri_desktop.services.taxonomy.versions import earlier_versions
+from dcri_desktop.services.teaching.advice import (
+    Misleading,
+    MissingWords,
+    Overlap,
+    TooLittleText,
+    advise,
+)
 from support.site import (
     REPORTS,
     SOPS,

@@ -5,16 +5,16 @@ import pytest
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.settings import METHODS, Settings
 from dcri_desktop.domain.state import Revision
-from dcri_desktop.services.classes import remove_class
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.evidence import explain
-from dcri_desktop.services.example import EXAMPLE
-from dcri_desktop.services.labels import import_labels
-from dcri_desktop.services.misfits import add_missing_class, misfit_groups, misfit_rows
-from dcri_desktop.services.project import Actor, Project
-from dcri_desktop.services.references import add_references, files_by_class
-from dcri_desktop.services.regrouping import set_retired, set_scope
-from dcri_desktop.services.settings import change_settings
+from dcri_desktop.services.importing.example import EXAMPLE
+from dcri_desktop.services.labelling.labels import import_labels
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.evidence import explain
+from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.settings import change_settings
+from dcri_desktop.services.taxonomy.classes import remove_class
+from dcri_desktop.services.taxonomy.references import add_references, files_by_class
+from dcri_desktop.services.taxonomy.regrouping import set_retired, set_scope
+from dcri_desktop.services.teaching.misfits import add_missing_class, misfit_groups, misfit_rows
 from dcri_desktop.text.counts import count_terms
 from support.site import (
     class_id,

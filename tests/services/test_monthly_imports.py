@@ -3,10 +3,15 @@ from click.testing import CliRunner
 
 from dcri_desktop.cli.extract import extract
 from dcri_desktop.domain.errors import Cancelled, UserError
-from dcri_desktop.services.mappings import remembered_mappings
-from dcri_desktop.services.reading import Cut, pasted_reports, read_report_documents, read_table
-from dcri_desktop.services.reports import import_reports
-from dcri_desktop.services.table_preview import first_look
+from dcri_desktop.services.importing.mappings import remembered_mappings
+from dcri_desktop.services.importing.reading import (
+    Cut,
+    pasted_reports,
+    read_report_documents,
+    read_table,
+)
+from dcri_desktop.services.importing.reports import import_reports
+from dcri_desktop.services.importing.table_preview import first_look
 from support.site import import_file, write_csv
 
 HEADER = ("No", "Opened", "Title", "Cause", "Status")
@@ -40,7 +45,7 @@ def test_every_row_has_one_fate_with_its_number(project, tmp_path):
     assert outcome.summary.endswith(
         "7 rows from “export.csv”: 1 new, 1 changed, 1 unchanged, 1 merged, 2 left out, 1 rejected"
     )
-    assert {k: [line.row for line in lines] for k, lines in outcome.account.lines().items()} == {
+    assert {k: [line.row for line in lines] for k, lines in outcome.ledger.lines().items()} == {
         "Unchanged": [2],
         "Changed": [3],
         "Left out": [4, 8],

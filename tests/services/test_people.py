@@ -6,13 +6,14 @@ import pytest
 from dcri_desktop.domain.errors import ReasonNeeded, UserError
 from dcri_desktop.domain.progress import unwatched
 from dcri_desktop.domain.records import Origin
-from dcri_desktop.services import accounts, keys, second_review
-from dcri_desktop.services.frozen import freeze, reopen
-from dcri_desktop.services.labels import set_labels
-from dcri_desktop.services.project import Actor, Project
-from dcri_desktop.services.sign_in import MOST_FAILURES, change_password, sign_in
-from dcri_desktop.services.signatures import APPROVAL, REVIEW, sign
-from dcri_desktop.services.verification import verify
+from dcri_desktop.services.labelling import second_review
+from dcri_desktop.services.labelling.labels import set_labels
+from dcri_desktop.services.people import accounts, keys
+from dcri_desktop.services.people.sign_in import MOST_FAILURES, change_password, sign_in
+from dcri_desktop.services.people.signatures import APPROVAL, sign
+from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.records.frozen_records import freeze, reopen
+from dcri_desktop.services.records.verification import verify
 from dcri_desktop.store import chain
 from dcri_desktop.store.connection import connect
 from support.commands import SEARCH
@@ -142,12 +143,12 @@ def test_a_reset_does_not_let_the_administrator_sign_as_the_user(staffed):
     for user in ("later", "reviewer"):
         change_password(become(staffed, user, "a temporary one"), "a temporary one", PASSWORD)
     with pytest.raises(UserError, match="must vouch"):
-        sign(staffed, record, REVIEW, PASSWORD)
+        sign(staffed, record, "Review", PASSWORD)
     for user in ("lead", "reviewer", "later"):
         with pytest.raises(UserError, match="someone other than"):
             accounts.vouch(become(staffed, user), "reviewer")
     accounts.vouch(become(staffed, "administrator"), "reviewer")
-    assert sign(become(staffed, "reviewer"), record, REVIEW, PASSWORD).changes
+    assert sign(become(staffed, "reviewer"), record, "Review", PASSWORD).changes
 
 
 def test_a_signature_shows_up_a_chain_that_was_rebuilt(staffed):

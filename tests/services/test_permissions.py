@@ -11,10 +11,11 @@ from dcri_desktop.domain.permissions import ALLOWED
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.settings import Settings
 from dcri_desktop.domain.trail import Action
-from dcri_desktop.services import accounts, releases
-from dcri_desktop.services.labels import set_labels
-from dcri_desktop.services.project import Actor, Project
-from dcri_desktop.services.sign_in import change_password
+from dcri_desktop.services.labelling.labels import set_labels
+from dcri_desktop.services.people import accounts
+from dcri_desktop.services.people.sign_in import change_password
+from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.records import releases
 from support import commands
 from support.commands import COMMANDS
 from support.people import EASY, PASSWORD, become, check_blind, staff

@@ -3,12 +3,12 @@ from datetime import date
 
 import pytest
 
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.recurrence import Finder, Question
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.settings import change_settings
-from dcri_desktop.services.trend_figures import break_down
-from dcri_desktop.services.trends import Trends
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.projects.settings import change_settings
+from dcri_desktop.services.trends.recurrence import Finder, Question
+from dcri_desktop.services.trends.series import Trends
+from dcri_desktop.services.trends.trend_figures import break_down
 from support.dated_site import import_rows
 
 ROWS = [
@@ -34,8 +34,8 @@ def ask(project, tmp_path, classifier):
 
     def found(typed, **filters):
         question = replace(Question.about(project.state, typed, TODAY), **filters)
-        answer = finder.search(Results(project.state, None), question)
-        return [project.state.reports[match.row].key for match in answer.matches], answer.method
+        result = finder.search(Results(project.state, None), question)
+        return [project.state.reports[match.row].key for match in result.matches], result.method
 
     return found
 

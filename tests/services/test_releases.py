@@ -11,20 +11,21 @@ from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.releases import release_in_force
 from dcri_desktop.domain.term_edits import EditKind
-from dcri_desktop.services import keys, releases
-from dcri_desktop.services.auditors_package import export_package
-from dcri_desktop.services.classes import remove_class
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.drafts import load_draft, save_draft
-from dcri_desktop.services.drift import drift
-from dcri_desktop.services.exporting import export_results
-from dcri_desktop.services.labels import set_labels
-from dcri_desktop.services.project import Actor, Project
-from dcri_desktop.services.regrouping import set_retired
-from dcri_desktop.services.released_model import applied, in_force, load_model, read_model
-from dcri_desktop.services.results import Results, Standing
-from dcri_desktop.services.settings import change_settings
-from dcri_desktop.services.term_edits import edit_of, teach
+from dcri_desktop.services.labelling.labels import set_labels
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.drafts import load_draft, save_draft
+from dcri_desktop.services.model.results import Results, Standing
+from dcri_desktop.services.people import keys
+from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.settings import change_settings
+from dcri_desktop.services.records import releases
+from dcri_desktop.services.records.auditors_package import export_package
+from dcri_desktop.services.records.drift import drift
+from dcri_desktop.services.records.exporting import export_results
+from dcri_desktop.services.records.released_model import applied, in_force, load_model, read_model
+from dcri_desktop.services.taxonomy.classes import remove_class
+from dcri_desktop.services.taxonomy.regrouping import set_retired
+from dcri_desktop.services.teaching.term_edits import edit_of, teach
 from dcri_desktop.text import counts
 from support.people import EASY, as_text, candidate_of, check_blind, release, staff
 from support.site import (
@@ -161,7 +162,7 @@ def test_review_asks_first_about_what_the_release_left_undecided(project):
     answers = official(release(project, 60, example(project)))
     results = Results.of(project.state, results_of(project).draft, answers.draft)
     undecided = answers.standing[results.review_queue] == Standing.UNDECIDED
-    assert 0 < results.awaiting_review == undecided.sum() == undecided.argmin()
+    assert 0 < results.undecided_in_queue == undecided.sum() == undecided.argmin()
 
 
 def test_the_auditors_package_can_be_checked_without_the_program(site, tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 from dcri_desktop.domain.settings import METHODS
 from dcri_desktop.services.installation import sha256_of
-from dcri_desktop.services.project import Actor
+from dcri_desktop.services.projects.project import Actor
 from dcri_desktop.services.selftest import formats, methods
 from dcri_desktop.services.selftest.checks import Check, Failed, Skipped, report_on, result_of
 from dcri_desktop.services.selftest.files import compare
@@ -34,12 +34,14 @@ def test_a_reader_that_garbles_a_sign_fails(tmp_path):
 
 
 def test_a_few_labels_may_differ_but_not_many(tmp_path, monkeypatch):
-    known = json.loads(methods.ANSWERS.read_bytes())
+    known = json.loads(methods.KNOWN_LABELS.read_bytes())
     assert known.keys() == METHODS.keys()
-    monkeypatch.setattr(methods, "ANSWERS", tmp_path / "answers.json")
+    monkeypatch.setattr(methods, "KNOWN_LABELS", tmp_path / "labels.json")
 
     def check_with(changed):
-        methods.ANSWERS.write_text(json.dumps({"paper": "?" * changed + known["paper"][changed:]}))
+        methods.KNOWN_LABELS.write_text(
+            json.dumps({"paper": "?" * changed + known["paper"][changed:]})
+        )
         return methods.check_method("paper", tmp_path, TESTER)
 
     assert "6 may" in check_with(2)
@@ -50,7 +52,7 @@ def test_a_few_labels_may_differ_but_not_many(tmp_path, monkeypatch):
 def test_only_an_installer_must_have_the_sentence_model(tmp_path, monkeypatch):
     with pytest.raises(Skipped):
         methods.check_method("full", tmp_path, TESTER)
-    monkeypatch.setattr(methods, "IS_FROZEN", True)
+    monkeypatch.setattr(methods, "IS_BUNDLED", True)
     with pytest.raises(Failed, match="sentence model"):
         methods.check_method("full", tmp_path, TESTER)
 

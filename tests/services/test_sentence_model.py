@@ -9,9 +9,9 @@ import threading
 import pytest
 
 from dcri_desktop.domain.errors import Cancelled, UserError
-from dcri_desktop.services import sentence_model
-from dcri_desktop.services.settings import change_settings
-from dcri_desktop.services.vectors import Vectors
+from dcri_desktop.services.model import sentence_model
+from dcri_desktop.services.model.vectors import Vectors
+from dcri_desktop.services.projects.settings import change_settings
 from support.site import REPORTS, read_csv, results_of, write_reports, write_sops
 
 

@@ -6,21 +6,21 @@ import pytest
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.settings import METHODS, Settings
 from dcri_desktop.domain.term_edits import EditKind
-from dcri_desktop.services.classes import add_class, remove_class
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.glossaries import glossary_of
-from dcri_desktop.services.preview import preview
-from dcri_desktop.services.project import Actor, Project
-from dcri_desktop.services.settings import change_settings
-from dcri_desktop.services.term_advice import propose_edits
-from dcri_desktop.services.term_edits import (
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.glossaries import glossary_of
+from dcri_desktop.services.model.preview import preview
+from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.settings import change_settings
+from dcri_desktop.services.taxonomy.classes import add_class, remove_class
+from dcri_desktop.services.teaching.term_edits import (
     describe,
     edit_of,
     export_glossary,
     import_glossary,
     teach,
 )
-from dcri_desktop.services.terms import term_table
+from dcri_desktop.services.teaching.term_proposals import propose_edits
+from dcri_desktop.services.teaching.terms import term_table
 from dcri_desktop.text.counts import count_terms
 from support.site import (
     REPORTS,

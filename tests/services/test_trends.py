@@ -4,14 +4,15 @@ import pytest
 
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.periods import Span, Unit
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.periodic_review import compile_review
-from dcri_desktop.services.reading import read_table
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.signals import Urgency, findings_of, when_quiet
-from dcri_desktop.services.trend_basis import ProductionTable, choose_baseline, import_batches
-from dcri_desktop.services.trend_figures import over_time
-from dcri_desktop.services.trends import Trends
+from dcri_desktop.services.importing.reading import read_table
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.trends.baseline import choose_baseline
+from dcri_desktop.services.trends.batches_made import ProductionTable, import_batches
+from dcri_desktop.services.trends.periodic_review import compile_review
+from dcri_desktop.services.trends.series import Trends
+from dcri_desktop.services.trends.signals import Urgency, findings_of, when_quiet
+from dcri_desktop.services.trends.trend_figures import over_time
 from support.dated_site import BURST, STEADY, fill_dated, write_batches
 
 

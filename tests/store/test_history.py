@@ -15,13 +15,14 @@ from dcri_desktop.domain.people import Role
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.settings import LANGUAGES, Settings
 from dcri_desktop.domain.trail import Trail
-from dcri_desktop.services import accounts, classes
-from dcri_desktop.services.labels import set_labels
-from dcri_desktop.services.project import Actor, Project
-from dcri_desktop.services.references import add_references
-from dcri_desktop.services.reports import import_reports
-from dcri_desktop.services.settings import change_settings
-from dcri_desktop.services.verification import verify
+from dcri_desktop.services.importing.reports import import_reports
+from dcri_desktop.services.labelling.labels import set_labels
+from dcri_desktop.services.people import accounts
+from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.settings import change_settings
+from dcri_desktop.services.records.verification import verify
+from dcri_desktop.services.taxonomy import classes
+from dcri_desktop.services.taxonomy.references import add_references
 from support.commands import COMMANDS, NothingToActOn
 from support.people import PASSWORD, become, release, staff
 from support.site import fill
@@ -54,7 +55,7 @@ class ProjectHistory(RuleBasedStateMachine):
 
     def content(self):
         """Without what undo leaves alone."""
-        return replace(self.project.state, trail=Trail(), accounts={}, answers={})
+        return replace(self.project.state, trail=Trail(), accounts={}, released_labels={})
 
     def run(self, command, *arguments, **options):
         before = self.project.state.trail

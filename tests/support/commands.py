@@ -11,32 +11,19 @@ from dcri_desktop.domain.progress import unwatched
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.exports.tables import Sheet
-from dcri_desktop.readers.production import Production
-from dcri_desktop.services import (
-    accounts,
-    auditors_package,
-    blind_check,
-    classes,
-    curation,
-    drafts,
-    exporting,
-    frozen,
-    kept_models,
-    labels,
-    references,
-    regrouping,
-    releases,
-    second_review,
-    settings,
-    signatures,
-    taxonomy,
-    term_edits,
-    trend_basis,
-)
+from dcri_desktop.readers.rows.production import Production
+from dcri_desktop.services.labelling import blind_check, labels, second_review
+from dcri_desktop.services.model import drafts
+from dcri_desktop.services.people import accounts, signatures
+from dcri_desktop.services.projects import settings
+from dcri_desktop.services.records import auditors_package, exporting, frozen_records, releases
+from dcri_desktop.services.taxonomy import classes, curation, references, regrouping, taxonomy_files
+from dcri_desktop.services.teaching import kept_models, term_edits
+from dcri_desktop.services.trends import baseline, batches_made
 from support.people import EASY, PASSWORD, as_text, candidate_of
 from support.site import import_file, label_batch, results_of, write_reports, write_sops
 
-SEARCH = frozen.Contents("search", "A search", "nothing", [], Sheet(["Id"], []))
+SEARCH = frozen_records.Contents("search", "A search", "nothing", [], Sheet(["Id"], []))
 
 
 class NothingToActOn(Exception):
@@ -65,8 +52,8 @@ def _unsaved_taxonomy(p, folder):
     copy = type(p)(p.actor, None, p.state)
     copy.original = p.original
     classes.add_class(copy, "From a taxonomy")
-    taxonomy.export_taxonomy(copy, folder / "taxonomy.zip")
-    return folder / "taxonomy.zip"
+    taxonomy_files.export_taxonomy(copy, folder / "taxonomy_files.zip")
+    return folder / "taxonomy_files.zip"
 
 
 def _glossary(folder):
@@ -93,7 +80,7 @@ WORK = {
     "share document": lambda p, f, n: curation.share_document(
         p, _one(p.state.references, n), {_one(p.state.classes, n + 1).name: [0]}
     ),
-    "import taxonomy": lambda p, f, n: taxonomy.import_taxonomy(p, _unsaved_taxonomy(p, f)),
+    "import taxonomy": lambda p, f, n: taxonomy_files.import_taxonomy(p, _unsaved_taxonomy(p, f)),
     "add class": lambda p, f, n: classes.add_class(p, f"Class {n}"),
     "rename class": lambda p, f, n: classes.rename_class(p, _class(p, n), f"Name {n}"),
     "remove class": lambda p, f, n: classes.remove_class(p, _class(p, n)),
@@ -121,12 +108,12 @@ WORK = {
         p, _one(p.state.blind_sample, n), [_class(p, n)]
     ),
     "end check": lambda p, f, n: _one(p.state.blind_sample, n) and blind_check.end_check(p),
-    "set baseline": lambda p, f, n: trend_basis.choose_baseline(
+    "set baseline": lambda p, f, n: baseline.choose_baseline(
         p, Span(date(2020 + n, 1, 1), date(2020 + n, 12, 31))
     ),
-    "import batches": lambda p, f, n: trend_basis.import_batches(p, _batches(n)),
+    "import batches": lambda p, f, n: batches_made.import_batches(p, _batches(n)),
     "keep model": lambda p, f, n: kept_models.keep_model(p, results_of(p), f"Model {n}"),
-    "freeze": lambda p, f, n: frozen.freeze(p, SEARCH, as_text, unwatched),
+    "freeze": lambda p, f, n: frozen_records.freeze(p, SEARCH, as_text, unwatched),
     "keep draft": lambda p, f, n: drafts.save_draft(p, results_of(p).draft),
     "label again": lambda p, f, n: second_review.label_again(
         p, _one(p.state.labels, n), [_class(p, n)]
@@ -160,9 +147,11 @@ EXPORTS = {
     "export results": lambda p, f, n: exporting.export_results(
         p, results_of(p).draft, f / "out.csv", full=True
     ),
-    "export file": lambda p, f, n: frozen.export_file(p, "a chart", f / "out.png", b"picture"),
+    "export file": lambda p, f, n: frozen_records.export_file(
+        p, "a chart", f / "out.png", b"picture"
+    ),
     "export glossary": lambda p, f, n: term_edits.export_glossary(p, f / "out.csv"),
-    "export taxonomy": lambda p, f, n: taxonomy.export_taxonomy(p, f / "out.zip"),
+    "export taxonomy": lambda p, f, n: taxonomy_files.export_taxonomy(p, f / "out.zip"),
     "export package": lambda p, f, n: auditors_package.export_package(p, None, f / "out.zip"),
 }
 COMMANDS = WORK | REVIEW | OVERSIGHT | ADMINISTRATION | EXPORTS

@@ -25,7 +25,7 @@ def lesson_of(counts, references, answers=None, **others):
     answers = np.full(len(counts), -1) if answers is None else answers
     classes = np.arange(len(references))
     others.setdefault("by_key", np.arange(len(counts)))
-    others.setdefault("is_hidden", np.zeros(len(counts), bool))
+    others.setdefault("is_held_out", np.zeros(len(counts), bool))
     return Lesson(
         as_counts(counts),
         as_counts(counts),

@@ -3,11 +3,12 @@
 from PySide6.QtWidgets import QLineEdit
 
 from dcri_desktop.domain.people import Role
-from dcri_desktop.services import accounts, releases
-from dcri_desktop.services.blind_check import answer_blind, draw_sample
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.released_model import in_force
-from dcri_desktop.services.sign_in import change_password, sign_in, sign_out
+from dcri_desktop.services.labelling.blind_check import answer_blind, draw_sample
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.people import accounts
+from dcri_desktop.services.people.sign_in import change_password, sign_in, sign_out
+from dcri_desktop.services.records import releases
+from dcri_desktop.services.records.released_model import in_force
 from support.site import TRUTH, class_id
 
 PASSWORD = "three plain words"

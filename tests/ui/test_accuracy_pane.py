@@ -1,4 +1,4 @@
-from dcri_desktop.services.labels import import_labels
+from dcri_desktop.services.labelling.labels import import_labels
 from support.driver import column_of
 from support.site import TRUTH, example, label_batch, write_labels
 
@@ -49,11 +49,11 @@ def test_the_threshold_is_set_against_its_accuracy(user, project, tmp_path):
     user.open(project)
     pane = user.go("Accuracy")
     pane.tabs.setCurrentIndex(1)
-    waiting = user.session.results.awaiting_review
+    waiting = user.session.results.undecided_in_queue
     pane.confidence.threshold.setValue(0.7)
     foreseen = int(pane.confidence.effect.text().split()[0])
     user.click("Set the threshold")
-    assert user.session.results.awaiting_review == foreseen > waiting
+    assert user.session.results.undecided_in_queue == foreseen > waiting
     bar = max(range(10), key=lambda at: pane.confidence.similarity.points[at].value)
     pane.confidence.similarity.opened.emit(bar)
     user.settle()

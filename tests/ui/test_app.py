@@ -16,7 +16,7 @@ def show(window):
     application = app.Application.instance()
     QTimer.singleShot(0, lambda: application.sendEvent(application, QFileOpenEvent("a b.dcri")))
 
-app.platformdirs.user_data_path = lambda *_, **__: app.Path(sys.argv[1])
+app.user_data_folder = lambda: app.Path(sys.argv[1])
 app.MainWindow.open_project, app.MainWindow.show = opened, show
 sys.exit(app.run(None, False))
 """

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QSpinBox
 
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.term_edits import EditKind
-from dcri_desktop.services.backups import backups_of
-from dcri_desktop.services.labels import set_labels
-from dcri_desktop.services.project import Actor
-from dcri_desktop.services.term_edits import edit_of, teach
+from dcri_desktop.services.labelling.labels import set_labels
+from dcri_desktop.services.projects.backups import backups_of
+from dcri_desktop.services.projects.project import Actor
+from dcri_desktop.services.teaching.term_edits import edit_of, teach
 from dcri_desktop.text import tokens
 from support.dated_site import fill_dated, pdf_pages, turn_to
 from support.driver import column_of
@@ -164,7 +164,7 @@ def test_a_signed_release_labels_new_imports_while_the_draft_moves_on(user, site
     assert read_csv(tmp_path / "out.csv")[-1]["label"] == "Setup"
     user.go("Reports")
     assert "Suggested by Release 1" in user.words()
-    assert user.state.answers["A-1"].release == "Release 1"
+    assert user.state.released_labels["A-1"].release == "Release 1"
 
 
 def test_a_release_that_cannot_be_applied_says_so_and_the_draft_never_stands_in(

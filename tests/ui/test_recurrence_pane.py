@@ -78,4 +78,4 @@ def test_a_mistyped_id_is_not_taken_for_no_recurrence(user, pane, typed):
     user.settle()
     assert f"No report has the id “{typed}”" in user.words() and not pane.save.isEnabled()
     user.click_link(pane.asked, "F-2025-4")
-    assert pane.answer.matches and pane.save.isEnabled()
+    assert pane.result.matches and pane.save.isEnabled()

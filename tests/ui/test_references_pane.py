@@ -3,7 +3,7 @@ import re
 import pytest
 from PySide6.QtCore import Qt
 
-from dcri_desktop.services.class_scope import reference_texts
+from dcri_desktop.services.taxonomy.class_scope import reference_texts
 from support.driver import column_of
 from support.site import SOPS, write_sops
 from support.ticking import tick

@@ -1,6 +1,6 @@
 from PySide6.QtWidgets import QMenu
 
-from dcri_desktop.services.blind_check import draw_sample
+from dcri_desktop.services.labelling.blind_check import draw_sample
 from dcri_desktop.ui.widgets.ticks import TickList
 from support.driver import column_of
 from support.site import (

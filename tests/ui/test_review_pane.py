@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from dcri_desktop.domain.records import Origin
-from dcri_desktop.services.labels import import_labels, set_labels
-from dcri_desktop.services.settings import change_settings
+from dcri_desktop.services.labelling.labels import import_labels, set_labels
+from dcri_desktop.services.projects.settings import change_settings
 from dcri_desktop.ui.panes.review.worklist import Worklist
 from support.driver import column_of
 from support.site import (
@@ -192,7 +192,7 @@ def test_enter_on_a_word_follows_its_link_and_confirms_nothing(at_site):
 
 
 def test_enter_alone_leads_from_the_overview_and_a_typed_size_replaces_the_offer(at_site):
-    assert at_site.window.focusWidget() is at_site.pane.next_button
+    assert at_site.window.focusWidget() is at_site.pane.next_step.button
     at_site.go("Accuracy")
     at_site.click("Start a blind check")
     assert "first set the acceptance criteria" in at_site.words()

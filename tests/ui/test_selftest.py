@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QTimer
 
 from dcri_desktop.domain.settings import METHODS
-from dcri_desktop.services.project import Actor
+from dcri_desktop.services.projects.project import Actor
 from dcri_desktop.services.selftest.checks import Failed
 from dcri_desktop.ui.navigation import Place
 from dcri_desktop.ui.selftest import dialog
@@ -20,7 +20,7 @@ def run_from_menu(user):
 
 def test_the_help_menu_runs_every_check_and_saves_the_report(with_model, user, picks, tmp_path):
     shown = run_from_menu(user)
-    assert "passed the self-test" in shown, f"Run packaging/record_answers.py?\n{shown}"
+    assert "passed the self-test" in shown, f"Run packaging/record_known_labels.py?\n{shown}"
     picks.append([tmp_path / "report.txt"])
     user.click("Save the report")
     report = (tmp_path / "report.txt").read_text("utf-8")

@@ -1,7 +1,7 @@
 import pytest
 
 from dcri_desktop.domain.term_edits import EditKind
-from dcri_desktop.services.term_edits import describe, edit_of, teach
+from dcri_desktop.services.teaching.term_edits import describe, edit_of, teach
 from dcri_desktop.ui.panes.terms import pending
 from support.driver import column_of
 from support.site import example, fill, import_file, read_csv, write_reports

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QTableView
 
 from dcri_desktop.domain.settings import Settings
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.project import Actor, Project
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.projects.project import Actor, Project
 from dcri_desktop.ui.crash import report_bug
 from dcri_desktop.ui.navigation import Place
 from dcri_desktop.ui.theme import DARK, LIGHT, colours

@@ -10,7 +10,7 @@ from dcri_desktop.text.arrays import Floats
 TINY = 1e-9
 
 
-def side_by_side(*products: Callable[[], Floats]) -> list[Floats]:
+def in_parallel(*products: Callable[[], Floats]) -> list[Floats]:
     """numpy and scipy release the GIL while they multiply, so these overlap."""
     with ThreadPoolExecutor(len(products), "dcri-products") as threads:
         later = [threads.submit(product) for product in products[1:]]

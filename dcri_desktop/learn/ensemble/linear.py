@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from dcri_desktop.learn.ensemble.algebra import TINY, side_by_side
+from dcri_desktop.learn.ensemble.algebra import TINY, in_parallel
 from dcri_desktop.text.arrays import Floats, Ints, Sparse
 
 _RIDGE = 0.2
@@ -60,7 +60,7 @@ def regress(features: Features, target: Floats, usual_meaning: Floats) -> Linear
         error, before = (rest * eased).sum(axis=0), error
         way = eased + error / (before + TINY) * way
         dense_way = (1 + _RIDGE) * explained + error / (before + TINY) * dense_way
-        by_words, by_meaning = side_by_side(
+        by_words, by_meaning = in_parallel(
             partial(lambda along: words @ (by_term @ along), way),
             partial(np.matmul, dense, dense_way),
         )

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from dcri_desktop.domain.progress import Progress
-from dcri_desktop.learn.ensemble.algebra import side_by_side, softmax, standardised
+from dcri_desktop.learn.ensemble.algebra import in_parallel, softmax, standardised
 from dcri_desktop.learn.ensemble.linear import Features, Linear, regress
 from dcri_desktop.learn.ensemble.views import View
 from dcri_desktop.learn.model import UNLABELLED, centred
@@ -73,7 +73,7 @@ class Trainer:
         def guess(name: str) -> Floats:
             return VIEW_WEIGHTS[name] * standardised(self.views[name](target))
 
-        guesses = side_by_side(*(partial(guess, name) for name in self.views))
+        guesses = in_parallel(*(partial(guess, name) for name in self.views))
         scores = standardised(
             standardised(np.sum(guesses, axis=0)) + self.trust * self.first_scores
         )

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from dcri_desktop.domain.resources import RESOURCES
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.installation import IS_FROZEN, MANIFEST, program_folder, sha256_of
+from dcri_desktop.services.installation import IS_BUNDLED, MANIFEST, program_folder, sha256_of
 from dcri_desktop.services.selftest.checks import Failed, Skipped
 
 _FAULTS_NAMED = 10
 
 
 def check_files() -> str:
-    if IS_FROZEN:
+    if IS_BUNDLED:
         expected = json.loads(MANIFEST.read_bytes())
         return f"{compare(program_folder(), expected)} (list {sha256_of(MANIFEST)[:16]})"
     package = RESOURCES.parent

@@ -1,4 +1,4 @@
-"""Checks the example project: every method against known answers, then saving and exporting."""
+"""Checks the example project: every method against known labels, then saving and exporting."""
 
 import json
 from contextlib import closing
@@ -8,28 +8,28 @@ from pathlib import Path
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.resources import RESOURCES
 from dcri_desktop.domain.settings import METHODS
-from dcri_desktop.services.classification import Classifier
-from dcri_desktop.services.drafts import Draft, save_draft
-from dcri_desktop.services.example import example_in
-from dcri_desktop.services.exporting import export_results
-from dcri_desktop.services.installation import IS_FROZEN
-from dcri_desktop.services.project import Actor, Project
-from dcri_desktop.services.reading import read_table
-from dcri_desktop.services.results import Results
+from dcri_desktop.services.importing.example import example_in
+from dcri_desktop.services.importing.reading import read_table
+from dcri_desktop.services.installation import IS_BUNDLED
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.drafts import Draft, save_draft
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.model.vectors import Vectors
+from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.records.exporting import export_results
+from dcri_desktop.services.records.verification import verify
 from dcri_desktop.services.selftest.checks import Failed, Skipped
-from dcri_desktop.services.vectors import Vectors
-from dcri_desktop.services.verification import verify
 
-ANSWERS = RESOURCES / "selftest" / "answers.json"
+KNOWN_LABELS = RESOURCES / "selftest" / "labels.json"
 # Processors round differently, which can tip a report that lies between two classes.
 SHARE_ALLOWED_TO_DIFFER = 0.02
 
 
 def check_method(method: str, scratch: Path, actor: Actor) -> str:
-    known = json.loads(ANSWERS.read_bytes())[method]
-    found = _answers(method, scratch, actor)
+    known = json.loads(KNOWN_LABELS.read_bytes())[method]
+    found = _labels_as_letters(method, scratch, actor)
     if found is None:
-        if IS_FROZEN:
+        if IS_BUNDLED:
             raise Failed("the sentence model is missing or damaged")
         raise Skipped("the sentence model is not installed; `dcri model fetch` installs it")
     differing = sum(ours != theirs for ours, theirs in zip(found, known, strict=True))
@@ -40,12 +40,12 @@ def check_method(method: str, scratch: Path, actor: Actor) -> str:
     return finding
 
 
-def record_answers(scratch: Path, actor: Actor) -> None:
-    """Makes what the methods say now the known answers."""
-    answers = {method: _answers(method, scratch, actor) for method in METHODS}
-    if None in answers.values():
+def record_known_labels(scratch: Path, actor: Actor) -> None:
+    """Makes what the methods say now the known labels."""
+    labels = {method: _labels_as_letters(method, scratch, actor) for method in METHODS}
+    if None in labels.values():
         raise UserError("The sentence model is not installed. `dcri model fetch` installs it.")
-    ANSWERS.write_bytes(f"{json.dumps(answers, indent=2)}\n".encode())
+    KNOWN_LABELS.write_bytes(f"{json.dumps(labels, indent=2)}\n".encode())
 
 
 def check_project(scratch: Path, actor: Actor) -> str:
@@ -62,7 +62,7 @@ def check_project(scratch: Path, actor: Actor) -> str:
     return f"{len(keys)} reports saved and exported, and the audit trail verified"
 
 
-def _answers(method: str, scratch: Path, actor: Actor) -> str | None:
+def _labels_as_letters(method: str, scratch: Path, actor: Actor) -> str | None:
     """A letter for each report: A for the first class by name. None if the method cannot run."""
     with closing(Project.open(example_in(scratch, actor), actor)) as project:
         draft = _draft(project, method)

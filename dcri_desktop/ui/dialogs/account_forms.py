@@ -1,16 +1,15 @@
 """The forms that take a password: turning sign-in on, accounts, and signing."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from dcri_desktop.domain.people import Account, Role
 from dcri_desktop.domain.records import Saved
-from dcri_desktop.services import accounts
-from dcri_desktop.services.preview import Command
-from dcri_desktop.services.project import Outcome
-from dcri_desktop.services.sign_in import change_password
-from dcri_desktop.services.signatures import AUTHORSHIP, MEANINGS, sign
+from dcri_desktop.services.people import accounts
+from dcri_desktop.services.people.sign_in import change_password
+from dcri_desktop.services.people.signatures import AUTHORSHIP, MEANINGS, sign
+from dcri_desktop.services.projects.project import call
 from dcri_desktop.ui.dialogs.forms import CommandForm, NewPassword, password_field
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import Choice, shortened
@@ -23,10 +22,6 @@ _DUTIES = {
     Role.ADMINISTRATOR: "manages accounts and settings",
     Role.AUDITOR: "only reads and exports",
 }
-
-
-def call(service: Callable[..., Outcome], *arguments: object) -> Command:
-    return lambda project, _: service(project, *arguments)
 
 
 class _Roles(QWidget):

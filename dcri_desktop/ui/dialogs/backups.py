@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.trail import moment_name
-from dcri_desktop.services.backups import Backup, backup_folder, backups_of
+from dcri_desktop.services.projects.backups import Backup, backup_folder, backups_of
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.lists import CellList

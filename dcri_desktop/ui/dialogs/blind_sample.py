@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from dcri_desktop.services.accuracy import Share
-from dcri_desktop.services.blind_check import USUAL_SIZE, draw_sample, most_to_draw
-from dcri_desktop.services.releases import criteria_of
+from dcri_desktop.services.labelling.blind_check import USUAL_SIZE, draw_sample, most_to_draw
+from dcri_desktop.services.model.accuracy import Share
+from dcri_desktop.services.records.releases import criteria_of
 from dcri_desktop.ui.dialogs.messages import Dialog, tell
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import label

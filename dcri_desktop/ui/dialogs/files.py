@@ -67,3 +67,6 @@ class FilePicker:
         if paths:
             self._preferences.set("folder", str(paths[0].parent))
         return paths
+
+
+TABLE_KINDS = {"Excel workbook": ".xlsx", "CSV": ".csv"}

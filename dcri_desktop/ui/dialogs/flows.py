@@ -10,13 +10,15 @@ from PySide6.QtWidgets import QWidget
 from dcri_desktop.domain.imports import ReportBatch, TableOptions
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services import exporting, labels, reading, reports
-from dcri_desktop.services.import_account import Imported
-from dcri_desktop.services.mappings import remembered_mappings
-from dcri_desktop.services.project import Outcome, Project
-from dcri_desktop.services.released_model import up_to_date
-from dcri_desktop.services.table_preview import Opener
-from dcri_desktop.ui.dialogs.files import FilePicker
+from dcri_desktop.services.importing import reading, reports
+from dcri_desktop.services.importing.ledger import Imported
+from dcri_desktop.services.importing.mappings import remembered_mappings
+from dcri_desktop.services.importing.table_preview import Opener
+from dcri_desktop.services.labelling import labels
+from dcri_desktop.services.projects.project import Outcome, Project
+from dcri_desktop.services.records import exporting
+from dcri_desktop.services.records.released_model import up_to_date
+from dcri_desktop.ui.dialogs.files import TABLE_KINDS, FilePicker
 from dcri_desktop.ui.dialogs.import_summary import ImportSummary, deserves_a_look
 from dcri_desktop.ui.dialogs.messages import confirm, tell
 from dcri_desktop.ui.dialogs.paste import PasteDialog
@@ -104,7 +106,7 @@ class Flows:
             return
         self._session.tasks.start(
             Lane.VIEW,
-            imported.account.lines,
+            imported.ledger.lines,
             lambda lines: (
                 ImportSummary(self._parent, imported, lines).open()
                 if always or deserves_a_look(imported, lines)
@@ -151,8 +153,7 @@ class Flows:
     def _export(self, keys: Sequence[str] | None) -> None:
         session = self._session
         name = f"{session.path.with_suffix('')} labels"  # beside the project
-        kinds = {"Excel workbook": ".xlsx", "CSV": ".csv"}
-        path = self.files.to_save("Export the labelled reports", name, kinds)
+        path = self.files.to_save("Export the labelled reports", name, TABLE_KINDS)
         if path is None:
             return
         known = session.official.draft

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from dcri_desktop.domain.errors import UserError
-from dcri_desktop.services.preview import Command
-from dcri_desktop.services.sign_in import SHORTEST_PASSWORD
+from dcri_desktop.services.people.sign_in import SHORTEST_PASSWORD
+from dcri_desktop.services.projects.project import Command
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import Notice, label
 from dcri_desktop.ui.widgets.fields import line_field
+from dcri_desktop.ui.widgets.layouts import form_layout
 
 
 def password_field(name: str = "Password", prompt: str = "") -> QLineEdit:
@@ -33,8 +34,7 @@ class NewPassword:
 
 def form_of(fields: Sequence[QWidget]) -> QFormLayout:
     """Each field is captioned with its accessible name."""
-    form = QFormLayout(horizontalSpacing=14, verticalSpacing=8)
-    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    form = form_layout()
     for field in fields:
         caption = label(field.accessibleName())
         caption.setContentsMargins(0, 4, 0, 0)  # level with the text in its field

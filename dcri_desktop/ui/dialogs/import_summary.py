@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.flaws import Flaw
-from dcri_desktop.services.import_account import Fate, Imported, Line
+from dcri_desktop.services.importing.ledger import Fate, Imported, Line
+from dcri_desktop.services.projects.flaws import Flaw
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.grids import CellTable
@@ -17,15 +17,13 @@ from dcri_desktop.ui.widgets.layouts import card, column, row
 
 def deserves_a_look(imported: Imported, lines: dict[str, list[Line]]) -> bool:
     """Where every row is simply new, the status bar says all there is to say."""
-    return set(lines) != {Fate.NEW} or bool(imported.account.remarks)
+    return set(lines) != {Fate.NEW} or bool(imported.ledger.remarks)
 
 
 class ImportSummary(Dialog):
     def __init__(self, parent: QWidget, imported: Imported, lines: dict[str, list[Line]]) -> None:
-        super().__init__(parent, "Import summary", "Done")
-        self._batch, self._lines = imported.account.batch, list(lines.items())
-        for other in self.buttons.buttons():
-            other.setVisible(other is self.go_ahead)
+        super().__init__(parent, "Import summary", "Done", cancel=False)
+        self._batch, self._lines = imported.ledger.batch, list(lines.items())
         self.kinds = CellList("Results")
         self.kinds.moved.connect(self._show_kind)
         cells = [
@@ -39,7 +37,7 @@ class ImportSummary(Dialog):
         self.reason.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 4)
         self._hint = label(look="small", wrap=True)
         remarks = Notice()
-        remarks.say(" ".join(imported.account.remarks))
+        remarks.say(" ".join(imported.ledger.remarks))
 
         total = sum(len(found) for kind, found in self._lines if isinstance(kind, Fate))
         title = f"{counted(total, self._batch.unit)} in “{shortened(self._batch.source.name, 70)}”"

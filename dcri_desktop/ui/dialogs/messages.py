@@ -12,12 +12,13 @@ from dcri_desktop.ui.widgets.layouts import Item, column
 class Dialog(QDialog):
     """A dialog with Cancel and one button that says what it does."""
 
-    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
+    def __init__(self, parent: QWidget, title: str, verb: str, *, cancel: bool = True) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.buttons = QDialogButtonBox()
-        self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        if cancel:
+            self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         self.go_ahead = self.buttons.addButton(
             literal(verb), QDialogButtonBox.ButtonRole.AcceptRole
         )

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 from dcri_desktop.domain.people import Account
 from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services import accounts
-from dcri_desktop.services.sign_in import is_locked_out
+from dcri_desktop.services.people import accounts
+from dcri_desktop.services.people.sign_in import is_locked_out
+from dcri_desktop.services.projects.project import call
 from dcri_desktop.ui.dialogs import account_forms
-from dcri_desktop.ui.dialogs.account_forms import call
 from dcri_desktop.ui.dialogs.messages import Dialog, confirm
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
@@ -24,9 +24,7 @@ _MINUTES = (2, 5, 10, 15, 30, 60)
 
 class PeopleDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, "People", "Close")
-        self.buttons.removeButton(cancel := self.buttons.buttons()[-1])
-        cancel.deleteLater()
+        super().__init__(parent, "People", "Close", cancel=False)
         self._session = session
         self.table = CellTable("Accounts")
         self.table.selection_changed.connect(self._offer)

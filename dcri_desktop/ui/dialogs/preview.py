@@ -1,22 +1,20 @@
 """Shows which reports a change would move, before it applies."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.errors import Cancelled, UserError
-from dcri_desktop.services.preview import Command, Preview, preview
+from dcri_desktop.services.model.preview import Preview, preview
+from dcri_desktop.services.projects.project import Command
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.session import Session
-from dcri_desktop.ui.tables.cells import Cell
-from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import label
 from dcri_desktop.ui.widgets.layouts import card
+from dcri_desktop.ui.widgets.moves_table import MovesTable
 
 _TOPIC = "moves"
-_HEADERS = [Cell(name) for name in ("Id", "Report", "Now", "After the change")]
 
 
 class PreviewDialog(Dialog):
@@ -29,18 +27,17 @@ class PreviewDialog(Dialog):
         title: str,
         command: Command,
         above: QWidget | None = None,
-        ended: Callable[[bool], None] | None = None,
         known: Preview | None = None,
     ) -> None:
         super().__init__(parent, "Before you apply this", "Apply")
         self._session = session
         self.effect = label("Working out which reports would move…", wrap=True)
-        self.moves = CellTable("Reports that would move")
+        self.moves = MovesTable("Reports that would move")
         table = card(self.moves, margin=6)
         extras = [above] if above else []
         self.lay_out(label(title, "title", wrap=True), *extras, self.effect, table, grow=table)
         self.resize(860, 620 if above else 460)
-        self.accepted.connect(lambda: session.do(command, ended))
+        self.accepted.connect(lambda: session.do(command))
         if known:
             self._show(known)
         else:
@@ -50,7 +47,7 @@ class PreviewDialog(Dialog):
     def _show(self, found: Preview) -> None:
         self.effect.setText(found.in_words())
         self.moves.when_empty = "No report would move."
-        self.moves.fill(_HEADERS, len(found.moved), partial(_cell, found), stretch=[1])
+        self.moves.show_moves(found.before, found.after, found.moved, "Now", "After the change")
 
     def _show_failure(self, error: UserError | Cancelled) -> None:
         self.effect.setText(str(error) or "The preview was cancelled.")
@@ -58,12 +55,3 @@ class PreviewDialog(Dialog):
     def done(self, result: int) -> None:
         self._session.tasks.drop(_TOPIC)
         super().done(result)
-
-
-def _cell(found: Preview, place: int, column: int) -> Cell:
-    row = found.moved[place]
-    report = found.before.state.reports[row]
-    if column < 2:
-        return Cell((report.key, report.title)[column])
-    results = (found.before, found.after)[column - 2]
-    return Cell(results.label_text(row), results.label_colour(row))

@@ -1,15 +1,16 @@
 """A project's language, labels and methods."""
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.settings import CHECK_METHODS, LANGUAGES, METHODS, Settings
-from dcri_desktop.services.project import Outcome, Project
-from dcri_desktop.services.settings import change_settings
+from dcri_desktop.services.projects.project import Outcome, Project
+from dcri_desktop.services.projects.settings import change_settings
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.dialogs.preview import PreviewDialog
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import Choice, label
+from dcri_desktop.ui.widgets.layouts import form_layout
 from dcri_desktop.ui.widgets.model_offer import ModelOffer
 
 
@@ -33,7 +34,7 @@ class SettingsDialog(Dialog):
         self.language.show_value(settings.language)
         self.method.show_value(settings.method)
         self.check_method.show_value(settings.check_method)
-        form = QFormLayout(horizontalSpacing=12, verticalSpacing=10)
+        form = form_layout()
         form.addRow("Language of the reports", self.language)
         form.addRow(self.several)
         form.addRow(label("Advanced", "heading"))
@@ -50,7 +51,7 @@ class SettingsDialog(Dialog):
         self.method.setEnabled(not chosen.several_labels)
         if chosen.several_labels:
             self.remark.setText("Several classes are suggested by HIClass's SVMs.")
-        elif chosen.method_in_force != chosen.method:
+        elif chosen.effective_method != chosen.method:
             self.remark.setText("The sentence model knows only English, so words alone are used.")
         else:
             self.remark.setText("Confirmed labels stay as they are.")
@@ -68,8 +69,8 @@ class SettingsDialog(Dialog):
         def command(project: Project, progress: Progress) -> Outcome:
             return change_settings(project, **values)
 
-        moves_labels = (after.method_in_force, after.language) != (
-            before.method_in_force,
+        moves_labels = (after.effective_method, after.language) != (
+            before.effective_method,
             before.language,
         )
         if moves_labels and session.results.draft:

@@ -11,10 +11,10 @@ from dcri_desktop.domain.imports import Document
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.records import Reference
 from dcri_desktop.domain.wording import counted, listed
-from dcri_desktop.services import curation, references, taxonomy
-from dcri_desktop.services.preview import Command
-from dcri_desktop.services.reading import DOCUMENT_SUFFIXES
-from dcri_desktop.services.versions import Difference, differences
+from dcri_desktop.services.importing.reading import DOCUMENT_SUFFIXES
+from dcri_desktop.services.projects.project import Command
+from dcri_desktop.services.taxonomy import curation, references, taxonomy_files
+from dcri_desktop.services.taxonomy.versions import Difference, differences
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.dialogs.messages import confirm
 from dcri_desktop.ui.dialogs.preview import PreviewDialog
@@ -45,8 +45,8 @@ class ReferenceFlows:
 
     def add(self, paths: Sequence[Path], class_name: str | None = None) -> None:
         """A new version waits until its differences have been seen."""
-        if len(paths) == 1 and paths[0].suffix.lower() == taxonomy.SUFFIX:
-            self._session.do(lambda project, _: taxonomy.import_taxonomy(project, paths[0]))
+        if len(paths) == 1 and paths[0].suffix.lower() == taxonomy_files.SUFFIX:
+            self._session.do(lambda project, _: taxonomy_files.import_taxonomy(project, paths[0]))
         elif paths:
             self._read(partial(self._read_delivery, paths, class_name), self._take_delivery)
 
@@ -114,17 +114,19 @@ class ReferenceFlows:
         SharingDialog(self._parent, self._session.state, document, apply).open()
 
     def import_taxonomy(self) -> None:
-        for path in self._files.to_open("Add a taxonomy", "Taxonomies", [taxonomy.SUFFIX]):
+        for path in self._files.to_open("Add a taxonomy", "Taxonomies", [taxonomy_files.SUFFIX]):
             self.change(
                 f"Add the classes and references of “{path.name}”",
-                partial(lambda file, project, _: taxonomy.import_taxonomy(project, file), path),
+                partial(
+                    lambda file, project, _: taxonomy_files.import_taxonomy(project, file), path
+                ),
             )
 
     def export_taxonomy(self) -> None:
         name = f"{self._session.path.with_suffix('')} taxonomy"
         title = "Save the classes and their references, to start another project"
-        if path := self._files.to_save(title, name, {"Taxonomy": taxonomy.SUFFIX}):
-            self._session.do(lambda project, _: taxonomy.export_taxonomy(project, path))
+        if path := self._files.to_save(title, name, {"Taxonomy": taxonomy_files.SUFFIX}):
+            self._session.do(lambda project, _: taxonomy_files.export_taxonomy(project, path))
 
     def _read(self, work: Callable[[Progress], _Read], done: Callable[[_Read], None]) -> None:
         """In the commands' lane, so that a long PDF holds up no search or report."""

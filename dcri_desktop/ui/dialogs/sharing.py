@@ -10,8 +10,8 @@ from dcri_desktop.domain.imports import Document
 from dcri_desktop.domain.records import Reference
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.classes import LONGEST_NAME, name_key
-from dcri_desktop.services.curation import LEAF, sections, sections_in_use
+from dcri_desktop.services.taxonomy.classes import LONGEST_NAME, name_key
+from dcri_desktop.services.taxonomy.curation import LEAF, sections, sections_in_use
 from dcri_desktop.ui.dialogs.messages import Dialog, ask_text
 from dcri_desktop.ui.tables.cells import Cell, number_cell
 from dcri_desktop.ui.tables.grids import CellTable

@@ -11,15 +11,20 @@ from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 from dcri_desktop.domain.errors import Cancelled, UserError
 from dcri_desktop.domain.imports import TableOptions
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.mappings import Remembered
-from dcri_desktop.services.reading import Table, means_cancelled
-from dcri_desktop.services.table_preview import Opener, TablePreview, first_look, look_again
+from dcri_desktop.services.importing.mappings import Remembered
+from dcri_desktop.services.importing.reading import Table, means_cancelled
+from dcri_desktop.services.importing.table_preview import (
+    Opener,
+    TablePreview,
+    first_look,
+    look_again,
+)
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.tasks import Lane, Tasks
 from dcri_desktop.ui.widgets.basics import Choice, ElidedLabel, Notice, button
-from dcri_desktop.ui.widgets.layouts import card, holding, row
+from dcri_desktop.ui.widgets.layouts import card, form_layout, holding, row
 from dcri_desktop.ui.widgets.ticks import TickList
 
 _TOPIC = "preview"
@@ -72,7 +77,7 @@ class TableImportDialog(Dialog):
         )
         self.rule_values.setMaximumHeight(84)
 
-        self._form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        self._form = form_layout()
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         fields: dict[str, QWidget] = {
             "Sheet": self.sheet,

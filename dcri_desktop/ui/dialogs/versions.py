@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.records import Reference
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.versions import (
+from dcri_desktop.services.taxonomy.versions import (
     Difference,
     differences,
     earlier_versions,
@@ -75,13 +75,11 @@ def differences_card(changes: Sequence[tuple[str, Sequence[Difference]]]) -> QWi
     return frame
 
 
-class HistoryDialog(Dialog):
+class VersionsDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, reference: Reference) -> None:
-        super().__init__(parent, "Earlier versions", "Done")
+        super().__init__(parent, "Earlier versions", "Done", cancel=False)
         self._session = session
         self._versions = [reference, *earlier_versions(session.state, reference)]
-        for other in self.buttons.buttons():
-            other.setVisible(other is self.go_ahead)
         options = [(self._caption(at), at) for at in range(1, len(self._versions))]
         self.version = Choice("Version", self._show_version, options)
         self.changes = DifferencesPage("Differences")

@@ -1,9 +1,7 @@
 """What all panes share: a title row, an empty state, and refreshing only while in view."""
 
-from collections.abc import Callable
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -18,39 +16,9 @@ from dcri_desktop.domain.changes import MODEL_INPUTS, Change
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.session import Session
-from dcri_desktop.ui.widgets.basics import ElidedLabel, button, label
-from dcri_desktop.ui.widgets.layouts import STRETCH, Item, card, column, row
-
-
-class Step(NamedTuple):
-    """Something for the user to do, or to wait for."""
-
-    title: str
-    text: str
-    button: str = ""
-    action: Callable[[], object] | None = None
-
-
-class StepCard(QWidget):
-    """A step, centred where there is nothing else to show."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._step = Step("", "")
-        self._title, self._text = label(look="title"), label(look="muted", wrap=True)
-        self._text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._text.setFixedWidth(460)
-        self._button = button("", lambda: self._step.action and self._step.action(), "primary")
-        centred = (row(STRETCH, part, STRETCH) for part in (self._title, self._text, self._button))
-        self.setLayout(column(card(STRETCH, *centred, STRETCH, gap=12)))
-
-    def show_step(self, step: Step) -> None:
-        self._step = step
-        self._title.setText(step.title)
-        self._text.setText(step.text)
-        self._button.setText(step.button)
-        self._button.setVisible(bool(step.button))
-        self.setFocusProxy(self._button if step.button else None)  # type: ignore[arg-type]
+from dcri_desktop.ui.widgets.basics import ElidedLabel, label
+from dcri_desktop.ui.widgets.layouts import Item, column, row
+from dcri_desktop.ui.widgets.steps import Step, StepCard
 
 
 class Pane(QWidget):

@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 )
 
 from dcri_desktop import __version__
-from dcri_desktop.domain.documents import Figure, Grid, Paperwork, Section
+from dcri_desktop.domain.paperwork import Figure, Grid, Paperwork, Section
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.ui.printing.pictures import DOTS_PER_INCH, draw_titled, print_font
 from dcri_desktop.ui.theme import LIGHT

@@ -10,13 +10,14 @@ from PySide6.QtCore import QLoggingCategory, Qt, qVersion
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from dcri_desktop.domain.documents import Paperwork, Section
+from dcri_desktop.domain.paperwork import Paperwork, Section
 from dcri_desktop.domain.progress import unwatched
-from dcri_desktop.services.project import Actor
+from dcri_desktop.domain.resources import APP_ICON
+from dcri_desktop.services.projects.project import Actor
 from dcri_desktop.services.selftest.checks import Failed
 from dcri_desktop.services.selftest.formats import check_document
 from dcri_desktop.services.selftest.samples import SENTENCE
-from dcri_desktop.ui.app import APP_ICON, start_application
+from dcri_desktop.ui.app import start_application
 from dcri_desktop.ui.main_window import MainWindow
 from dcri_desktop.ui.navigation import Place
 from dcri_desktop.ui.preferences import Preferences

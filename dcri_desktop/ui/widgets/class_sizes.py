@@ -1,7 +1,7 @@
 """How many reports each class has, as bars that lead to them."""
 
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.search import ReportQuery
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.model.search import ReportQuery
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.tables.cells import Cell, class_cell, number_cell
 from dcri_desktop.ui.tables.grids import CellTable

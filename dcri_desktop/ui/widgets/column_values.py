@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from dcri_desktop.services.fields import value_counts
+from dcri_desktop.services.projects.fields import value_counts
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import label, search_box

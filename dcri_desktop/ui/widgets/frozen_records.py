@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from dcri_desktop.domain.changes import Change
-from dcri_desktop.domain.documents import Grid, Paperwork, Section
+from dcri_desktop.domain.paperwork import Grid, Paperwork, Section
 from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.records import Saved
-from dcri_desktop.services.frozen import export_frozen, outcome_of, reopen
-from dcri_desktop.services.signatures import signatures_on
+from dcri_desktop.services.people.signatures import signatures_on
+from dcri_desktop.services.records.frozen_records import export_frozen, outcome_of, reopen
 from dcri_desktop.ui.dialogs.account_forms import sign_record
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.navigation import Navigate
@@ -21,6 +21,7 @@ from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.tables.lists import CellList
 from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import ElidedLabel, button, label, shortened
+from dcri_desktop.ui.widgets.chart_export import export_chart, file_name_for
 from dcri_desktop.ui.widgets.figure_plots import FigureChart
 from dcri_desktop.ui.widgets.layouts import (
     STRETCH,
@@ -31,7 +32,7 @@ from dcri_desktop.ui.widgets.layouts import (
     scrolling,
     side_by_side,
 )
-from dcri_desktop.ui.widgets.links import export_chart, file_name_for, open_reports
+from dcri_desktop.ui.widgets.links import open_reports
 
 _MOST_ROWS_UNSCROLLED = 12
 _LONGEST_PARAGRAPH = 5000  # the files have the rest

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLayout,
@@ -44,10 +45,16 @@ def column(*items: Item, gap: int = GAP, grow: Item = None) -> QVBoxLayout:
     return layout
 
 
-def holding(layout: QLayout, margin: int = 0) -> QWidget:
+def form_layout() -> QFormLayout:
+    layout = QFormLayout(horizontalSpacing=GAP, verticalSpacing=8)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    return layout
+
+
+def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setProperty("look", "page")
-    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setContentsMargins(0, 0, 0, 0)
     widget.setLayout(layout)
     return widget
 

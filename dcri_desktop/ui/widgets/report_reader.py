@@ -8,10 +8,15 @@ from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.records import Report
 from dcri_desktop.domain.wording import joined
-from dcri_desktop.services.evidence import Evidence, ReferencePassage, closest_passage, explain
-from dcri_desktop.services.recurrence import Match
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.search import Selection
+from dcri_desktop.services.model.evidence import (
+    Evidence,
+    ReferencePassage,
+    closest_passage,
+    explain,
+)
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.model.search import Selection
+from dcri_desktop.services.trends.recurrence import Match
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane

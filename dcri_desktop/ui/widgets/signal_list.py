@@ -4,32 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtGui import QShowEvent
 
-from dcri_desktop.domain.changes import MODEL_INPUTS, Change
-from dcri_desktop.services.signals import Finding, Urgency, findings_of, when_quiet
-from dcri_desktop.services.trends import Trends
+from dcri_desktop.domain.changes import Change
+from dcri_desktop.services.trends.signals import Finding, Urgency
+from dcri_desktop.ui.findings import TREND_INPUTS, find_signals
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.lists import CellList
 from dcri_desktop.ui.tables.painting import list_row_height
-from dcri_desktop.ui.tasks import Lane
-
-TREND_INPUTS = MODEL_INPUTS | Change.SUGGESTIONS | Change.SAVED | Change.TEST_LABELS
-
-
-def find_signals(session: Session, topic: str, found: Callable[[list[Finding], str], None]) -> None:
-    """Of reports by month. `found` also gets what to say if there are none."""
-    trends = Trends(session.results)
-    if session.results.draft is None:
-        session.tasks.drop(topic)
-        found([], "Signals appear once the reports are labelled.")
-        return
-    session.tasks.start(
-        Lane.VIEW,
-        lambda _: (findings_of(trends), when_quiet(trends)),
-        lambda result: found(*result),
-        topic=topic,
-    )
 
 
 class SignalList(CellList):

@@ -5,10 +5,10 @@ from functools import partial
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.records import ReportClass
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.evidence import ReferencePassage, passages_with
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.search import Selection
-from dcri_desktop.services.terms import Usage, term_usage
+from dcri_desktop.services.model.evidence import ReferencePassage, passages_with
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.model.search import Selection
+from dcri_desktop.services.teaching.terms import Usage, term_usage
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane

@@ -7,18 +7,18 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.accuracy import Score, Share, steps
-from dcri_desktop.services.results import Ints, Results, Standing
-from dcri_desktop.services.search import ReportQuery
+from dcri_desktop.services.model.accuracy import Score, Share, scores_by_step
+from dcri_desktop.services.model.results import Ints, Results, Standing
+from dcri_desktop.services.model.search import ReportQuery
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell, class_cell, number_cell
 from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import Choice, Tile, titled
+from dcri_desktop.ui.widgets.chart_export import chart_card
 from dcri_desktop.ui.widgets.charts import Point, ShareChart
 from dcri_desktop.ui.widgets.layouts import STRETCH, card, column, pair, row
-from dcri_desktop.ui.widgets.links import chart_card
 
 OpenRows = Callable[[str, Ints], None]
 
@@ -37,8 +37,8 @@ def interval_text(share: Share) -> str:
     return f"{low * 100:.0f}–{high:.0%}"
 
 
-def share_point(name: str, share: Share, what: str = "right") -> Point:
-    description = f"{name}: {share.right:,} of {share.total:,} {what} ({interval_text(share)})"
+def share_point(name: str, share: Share) -> Point:
+    description = f"{name}: {share.right:,} of {share.total:,} right ({interval_text(share)})"
     return Point(name, share.value, description, share.interval)
 
 
@@ -114,7 +114,7 @@ class Figures(QWidget):
             ]
         self.figure.offer(options)
         self._steps = []
-        work = partial(steps, results, self._session.classifier, score.rows)
+        work = partial(scores_by_step, results, self._session.classifier, score.rows)
         self._session.tasks.start(Lane.ADVICE, work, self._take_steps, topic="steps")
 
     def _take_steps(self, found: list[Score]) -> None:

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.settings import METHODS
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.kept_models import KIND, Comparison, compare, keep_model
-from dcri_desktop.services.results import Results
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.teaching.kept_models import KEPT_MODEL, Comparison, compare, keep_model
 from dcri_desktop.ui.dialogs.messages import ask_text
 from dcri_desktop.ui.panes.accuracy.figures import OpenRows, interval_text
 from dcri_desktop.ui.session import Session
@@ -43,7 +43,7 @@ class Models(QWidget):
         self.setLayout(column(choices, body, grow=body))
 
     def refresh(self) -> None:
-        kept = [(model.name, model) for model in reversed(self._session.state.saved_of(KIND))]
+        kept = [(model.name, model) for model in reversed(self._session.state.saved_of(KEPT_MODEL))]
         self.first.offer([*kept, ("Current model", None)])
         self.second.offer([("Current model", None), *kept])
         if kept and self.first.value is self.second.value:
@@ -73,7 +73,7 @@ class Models(QWidget):
     def _show(self, results: Results, found: Comparison) -> None:
         self._found, page, (one, other) = found, self.page, found.models
         page.start_over()
-        if not results.state.saved_of(KIND):
+        if not results.state.saved_of(KEPT_MODEL):
             page.paragraph(
                 "Keep the current model by name before a change, and compare afterwards.", "muted"
             )

@@ -5,23 +5,24 @@ from functools import partial
 from PySide6.QtWidgets import QStackedWidget
 
 from dcri_desktop.domain.changes import Change
-from dcri_desktop.services.accuracy import basis, scope, score
-from dcri_desktop.services.blind_check import end_check
-from dcri_desktop.services.exporting import EXAMPLE_CAVEAT
-from dcri_desktop.services.results import Ints
-from dcri_desktop.services.search import Selection
+from dcri_desktop.domain.settings import EXAMPLE_CAVEAT
+from dcri_desktop.services.labelling.blind_check import end_check
+from dcri_desktop.services.model.accuracy import basis_in_words, scope_in_words, score
+from dcri_desktop.services.model.results import Ints
+from dcri_desktop.services.model.search import Selection
 from dcri_desktop.ui.dialogs.blind_sample import ask_to_draw
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.dialogs.messages import confirm
-from dcri_desktop.ui.navigation import Navigate, Place
+from dcri_desktop.ui.navigation import Navigate, Place, QueueName
 from dcri_desktop.ui.panes.accuracy.confidence import Confidence
 from dcri_desktop.ui.panes.accuracy.figures import Figures
 from dcri_desktop.ui.panes.accuracy.models import Models
 from dcri_desktop.ui.panes.accuracy.rounds import Rounds
-from dcri_desktop.ui.panes.pane import Pane, Step, StepCard
+from dcri_desktop.ui.panes.pane import Pane
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import MenuButton, Notice, button, tabs
 from dcri_desktop.ui.widgets.layouts import column, holding, scrolling
+from dcri_desktop.ui.widgets.steps import Step, StepCard
 
 _TABS = ("Results", "Confidence", "Rounds and sizes", "Compare models")
 
@@ -61,7 +62,7 @@ class AccuracyPane(Pane):
         results = self._results = self.session.results
         tested, page = score(results), self.tabs.currentIndex()
         self.subtitle.setText(
-            f"Measured on {basis(results)}" if len(tested.rows) else "Not measured"
+            f"Measured on {basis_in_words(results)}" if len(tested.rows) else "Not measured"
         )
         self._tab_pages.setCurrentIndex(page)
         if page == 1:
@@ -72,7 +73,7 @@ class AccuracyPane(Pane):
             self.models.refresh()
         elif len(tested.rows):
             caveats = [EXAMPLE_CAVEAT] if results.state.settings.is_example else []
-            self.notice.say(" ".join([*caveats, *scope(results)]))
+            self.notice.say(" ".join([*caveats, *scope_in_words(results)]))
             self.figures.show_score(results, tested)
         else:
             self._tab_pages.setCurrentWidget(self.unmeasured)
@@ -102,7 +103,7 @@ class AccuracyPane(Pane):
 
     def _go_to_check(self, is_drawn: bool = True) -> None:
         if is_drawn:
-            self.go(Place.REVIEW, "Blind check")
+            self.go(Place.REVIEW, QueueName.BLIND_CHECK)
 
     def _end_check(self) -> None:
         confirm(

@@ -3,16 +3,16 @@
 from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.accuracy import moved_by_round
-from dcri_desktop.services.results import Ints, Results
+from dcri_desktop.services.model.accuracy import moved_by_round
+from dcri_desktop.services.model.results import Ints, Results
 from dcri_desktop.ui.navigation import Navigate
 from dcri_desktop.ui.panes.accuracy.figures import OpenRows
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import titled
+from dcri_desktop.ui.widgets.chart_export import chart_card
 from dcri_desktop.ui.widgets.charts import CountChart, Point
 from dcri_desktop.ui.widgets.class_sizes import ClassSizes
 from dcri_desktop.ui.widgets.layouts import column, pair
-from dcri_desktop.ui.widgets.links import chart_card
 
 
 class Rounds(QWidget):

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QLineEdit
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.trail import Action, Entry, Trail, moment_name
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.history import TrailQuery, entries_found, lines_about
-from dcri_desktop.services.results import Ints
-from dcri_desktop.services.search import matching
-from dcri_desktop.services.verification import verify
+from dcri_desktop.services.model.results import Ints
+from dcri_desktop.services.model.search import matching
+from dcri_desktop.services.records.trail_search import TrailQuery, entries_found, lines_about
+from dcri_desktop.services.records.verification import verify
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.panes.pane import Pane
@@ -172,7 +172,10 @@ class AuditPane(Pane):
 
     def _what(self, entry: Entry) -> str:
         """In a report's history, what the entry did to that report."""
-        results, answer = self.session.official, self.session.state.answers.get(self._report)
+        results, answer = (
+            self.session.official,
+            self.session.state.released_labels.get(self._report),
+        )
         state, report_row = results.state, results.state.reports.row_of.get(self._report)
         if (
             answer

@@ -3,9 +3,14 @@
 from functools import partial
 
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.misfits import MisfitGroup, add_missing_class, misfit_groups, misfit_rows
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.search import Selection
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.model.search import Selection
+from dcri_desktop.services.teaching.misfits import (
+    MisfitGroup,
+    add_missing_class,
+    misfit_groups,
+    misfit_rows,
+)
 from dcri_desktop.ui.dialogs.messages import ask_text
 from dcri_desktop.ui.dialogs.preview import PreviewDialog
 from dcri_desktop.ui.navigation import Navigate, Place

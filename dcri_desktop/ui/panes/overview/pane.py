@@ -4,23 +4,23 @@ from functools import partial
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.periods import day_name
-from dcri_desktop.domain.settings import METHODS
+from dcri_desktop.domain.settings import EXAMPLE_CAVEAT, METHODS
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.blind_check import USUAL_SIZE
-from dcri_desktop.services.exporting import EXAMPLE_CAVEAT
-from dcri_desktop.services.report_dates import ReportDates
-from dcri_desktop.services.results import Standing
-from dcri_desktop.services.search import ReportQuery
+from dcri_desktop.services.labelling.blind_check import USUAL_SIZE
+from dcri_desktop.services.model.results import Standing
+from dcri_desktop.services.model.search import ReportQuery
+from dcri_desktop.services.projects.report_dates import ReportDates
 from dcri_desktop.ui.dialogs.flows import Flows
-from dcri_desktop.ui.navigation import Navigate, Place
+from dcri_desktop.ui.navigation import Navigate, Place, QueueName
 from dcri_desktop.ui.panes.overview.misfits import Misfits
-from dcri_desktop.ui.panes.pane import Pane, Step
+from dcri_desktop.ui.panes.pane import Pane
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import Notice, Tile, button, label, titled
 from dcri_desktop.ui.widgets.class_sizes import ClassSizes
-from dcri_desktop.ui.widgets.layouts import card, column, holding, pair, row, scrolling
+from dcri_desktop.ui.widgets.layouts import column, holding, pair, row, scrolling
 from dcri_desktop.ui.widgets.model_offer import ModelOffer
 from dcri_desktop.ui.widgets.signal_list import LiveSignals
+from dcri_desktop.ui.widgets.steps import Step, StepBanner
 
 
 class OverviewPane(Pane):
@@ -30,9 +30,7 @@ class OverviewPane(Pane):
     def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
         super().__init__(session, flows, go)
         self.notice, self.offer = Notice(), ModelOffer(session, once=True)
-        self.next_title, self.next_text = label(look="title"), label(look="muted", wrap=True)
-        self.next_button = button("", self._take_next_step, "primary")
-        words = column(label("Next step", "small"), self.next_title, self.next_text, gap=3)
+        self.next_step = StepBanner(label("Next step", "small"))
 
         def reports_that_are(*standings: Standing) -> partial[None]:
             return partial(go, Place.REPORTS, ReportQuery(standings=standings))
@@ -51,7 +49,7 @@ class OverviewPane(Pane):
         body = column(
             self.notice,
             self.offer,
-            card(row(words, self.next_button, gap=24, grow=words), margin=18),
+            self.next_step,
             row(self.reports, self.suggested, self.undecided, self.confirmed),
             sizes,
             grow=sizes,
@@ -60,7 +58,7 @@ class OverviewPane(Pane):
         self.lay_out(scrolling(body), self.export)
 
     def take_focus(self) -> None:
-        (self if self.next_button.isHidden() else self.next_button).setFocus()
+        self.next_step.setFocus()
 
     def refresh(self) -> None:
         results, state = self.session.results, self.session.state
@@ -71,14 +69,7 @@ class OverviewPane(Pane):
         self.offer.refresh()
         self.export.setEnabled(draft is not None)
 
-        step = self._next_step()
-        self.next_title.setText(step.title)
-        self.next_text.setText(step.text)
-        self.next_button.setText(step.button)
-        had_focus = self.focusWidget() in (self, self.next_button)
-        self.next_button.setVisible(bool(step.button))
-        if had_focus:
-            self.take_focus()
+        self.next_step.show_step(self._next_step())
 
         span = " – ".join(day_name(str(d)) for d in ReportDates.of(state.reports).extent() or ())
         self.reports.show_figure(f"{len(state.reports):,}", span)
@@ -87,9 +78,7 @@ class OverviewPane(Pane):
         self.undecided.show_figure(f"{results.count(Standing.UNDECIDED):,}", "waiting for a person")
         self.confirmed.show_figure(f"{len(state.peoples_labels):,}", "by a person")
         self.sizes.show_results(results)
-        with self.session.showing(
-            draft=True
-        ):  # what to add to the taxonomy is the draft's business
+        with self.session.showing(draft=True):  # missing classes are the draft's business
             self.misfits.refresh()
 
     def _next_step(self) -> Step:
@@ -104,29 +93,29 @@ class OverviewPane(Pane):
                 f"Label {counted(waiting, 'report')} of the blind check",
                 "You see no suggestion, so your answers show how often the model is right.",
                 "Go on with the check",
-                partial(self.go, Place.REVIEW, "Blind check"),
+                partial(self.go, Place.REVIEW, QueueName.BLIND_CHECK),
             )
-        if undecided := self.session.working.awaiting_review:
+        if undecided := self.session.working.undecided_in_queue:
             return Step(
                 f"Review {counted(undecided, 'undecided report')}",
                 "The least certain come first. Each answer takes one key, and the model learns "
                 "from it.",
                 "Start reviewing",
-                partial(self.go, Place.REVIEW, "Least certain"),
+                partial(self.go, Place.REVIEW, QueueName.LEAST_CERTAIN),
             )
         if deferred := int(results.is_deferred.sum()):
             return Step(
                 f"Settle {counted(deferred, 'deferred report')}",
                 "They were put aside in Review.",
                 "Show them",
-                partial(self.go, Place.REVIEW, "Deferred"),
+                partial(self.go, Place.REVIEW, QueueName.DEFERRED),
             )
         if not len(results.tested_rows) and len(results.review_queue) >= USUAL_SIZE:
             return Step(
                 "Find out how often the suggestions are right",
                 "Label a random sample without seeing them.",
                 "Open the blind check",
-                partial(self.go, Place.REVIEW, "Blind check"),
+                partial(self.go, Place.REVIEW, QueueName.BLIND_CHECK),
             )
         return Step(
             "Export the labelled reports",
@@ -134,7 +123,3 @@ class OverviewPane(Pane):
             "Export…",
             self.flows.export_results,
         )
-
-    def _take_next_step(self) -> None:
-        if action := self._next_step().action:
-            action()

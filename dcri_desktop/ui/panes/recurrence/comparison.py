@@ -1,10 +1,10 @@
 """One of two texts side by side, with the words that they share."""
 
 from dcri_desktop.domain.periods import day_name
-from dcri_desktop.services.frozen import status_of
-from dcri_desktop.services.recurrence import shared_words
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.search import Selection
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.model.search import Selection
+from dcri_desktop.services.records.report_listing import status_of
+from dcri_desktop.services.trends.recurrence import shared_words
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.widgets.basics import shortened
 from dcri_desktop.ui.widgets.prose import Prose

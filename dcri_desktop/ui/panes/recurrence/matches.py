@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtGui import QKeyEvent
 
 from dcri_desktop.domain.periods import day_name
-from dcri_desktop.services.recurrence import Answer
-from dcri_desktop.services.recurrence_record import Marks
+from dcri_desktop.services.trends.recurrence import SearchResult
+from dcri_desktop.services.trends.recurrence_record import Marks
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.lists import CellList
 
@@ -19,9 +19,9 @@ class MatchList(CellList):
         super().__init__("Similar reports")
         self._marked = marked
 
-    def show_matches(self, answer: Answer, marks: Marks, current: int) -> None:
-        results, cells = answer.results, []
-        for match in answer.matches:
+    def show_matches(self, result: SearchResult, marks: Marks, current: int) -> None:
+        results, cells = result.results, []
+        for match in result.matches:
             report = results.state.reports[match.row]
             mark = marks.get(report.key)
             cells.append(

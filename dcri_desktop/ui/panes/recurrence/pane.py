@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.progress import Progress
-from dcri_desktop.services.frozen import freeze
-from dcri_desktop.services.project import Outcome, Project
-from dcri_desktop.services.recurrence import Answer, Question
-from dcri_desktop.services.recurrence_record import (
+from dcri_desktop.services.projects.project import Outcome, Project
+from dcri_desktop.services.records.frozen_records import freeze
+from dcri_desktop.services.trends.recurrence import Question, SearchResult
+from dcri_desktop.services.trends.recurrence_record import (
     CAVEAT,
     MARK_TEXT,
     SEARCH,
@@ -23,7 +23,7 @@ from dcri_desktop.services.recurrence_record import (
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.navigation import Navigate, Place
-from dcri_desktop.ui.panes.pane import Pane, Step
+from dcri_desktop.ui.panes.pane import Pane
 from dcri_desktop.ui.panes.recurrence.comparison import ComparedText
 from dcri_desktop.ui.panes.recurrence.matches import MARK_KEYS, MatchList
 from dcri_desktop.ui.panes.recurrence.question import QuestionBar
@@ -33,6 +33,7 @@ from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import ElidedLabel, button, label
 from dcri_desktop.ui.widgets.frozen_records import FrozenRecords
 from dcri_desktop.ui.widgets.layouts import STRETCH, card, column, holding, row, side_by_side
+from dcri_desktop.ui.widgets.steps import Step
 from dcri_desktop.ui.widgets.tabbed import Tabbed
 
 _NO_SEARCHES = (
@@ -50,7 +51,7 @@ class RecurrencePane(Pane):
 
     def __init__(self, session: Session, flows: Flows, go: Navigate) -> None:
         super().__init__(session, flows, go)
-        self.answer: Answer | None = None
+        self.result: SearchResult | None = None
         self._most = Question.most
         self.bar = QuestionBar(session, self._ask)
         self.search = self.bar.text
@@ -90,7 +91,7 @@ class RecurrencePane(Pane):
         self.bar.refresh()
         self.saved.refresh()
         self.tabs.show_count(self.saved, len(self.saved.records))
-        if self.answer is None and not self.bar.text.text():
+        if self.result is None and not self.bar.text.text():
             self.bar.ask_about(self.bar.newest_reports(1)[0].key)
         else:
             self._find()
@@ -110,48 +111,48 @@ class RecurrencePane(Pane):
 
     def _find(self) -> None:
         question = replace(self.bar.question(), most=self._most)
-        self.save.setEnabled(False)  # until the list is the answer to this question
+        self.save.setEnabled(False)  # until the list is the result of this question
         work = partial(self.session.finder.search, self.session.results, question)
         self.session.tasks.start(Lane.VIEW, work, self._show, topic="recurrence")
 
-    def _marks_for(self, answer: Answer) -> Marks:
-        return marks_for(self.session.state, answer.question)
+    def _marks_for(self, result: SearchResult) -> Marks:
+        return marks_for(self.session.state, result.question)
 
-    def _show(self, answer: Answer) -> None:
-        before, self.answer = self.answer, answer
-        is_same = before and replace(before.question, most=self._most) == answer.question
-        is_asked = bool(answer.question.text or answer.question.key) and not answer.meant
+    def _show(self, result: SearchResult) -> None:
+        before, self.result = self.result, result
+        is_same = before and replace(before.question, most=self._most) == result.question
+        is_asked = bool(result.question.text or result.question.key) and not result.meant
         self.save.setEnabled(is_asked)
-        self._scope.setText(scope_in_words(answer) if is_asked else "")
-        self.more.setVisible(answer.alike > len(answer.matches))
-        self.more.setText(f"Show more: {len(answer.matches):,} of {answer.alike:,} are listed")
+        self._scope.setText(scope_in_words(result) if is_asked else "")
+        self.more.setVisible(result.alike > len(result.matches))
+        self.more.setText(f"Show more: {len(result.matches):,} of {result.alike:,} are listed")
         self.matches.when_empty = "No similar report was found." if is_asked else ""
-        self._list(answer, max(self.matches.row, 0) if is_same else 0)
+        self._list(result, max(self.matches.row, 0) if is_same else 0)
 
-    def _list(self, answer: Answer, current: int) -> None:
-        self.matches.show_matches(answer, self._marks_for(answer), current)
+    def _list(self, result: SearchResult, current: int) -> None:
+        self.matches.show_matches(result, self._marks_for(result), current)
         self._compare()
 
     def _compare(self) -> None:
-        if (answer := self.answer) is None:
+        if (result := self.result) is None:
             return
-        results, question, other = answer.results, answer.question, ""
+        results, question, other = result.results, result.question, ""
         for judge in self._judges:
-            judge.setVisible(bool(answer.matches))
-        if answer.matches:
-            match = answer.matches[self.matches.row]
+            judge.setVisible(bool(result.matches))
+        if result.matches:
+            match = result.matches[self.matches.row]
             report = results.state.reports[match.row]
-            other, judged = report.text, self._marks_for(answer).get(report.key)
+            other, judged = report.text, self._marks_for(result).get(report.key)
             self._closeness.setText(f"{match.closeness} · {MARK_TEXT[judged].lower()}")
             self.found.show_text(results, report.key, other, question.text)
         else:
             self._closeness.setText("Nothing to compare")
             advice = "Look further back or clear the filters, or save the search as it is."
             self.found.show_message(*((advice, CAVEAT) if question.text else ()))
-        if answer.meant:
+        if result.meant:
             self.found.show_message()
             self.asked.show_message(f"No report has the id “{question.text}”. Did you mean:")
-            for key in answer.meant:
+            for key in result.meant:
                 self.asked.paragraph()
                 self.asked.add(key, link=partial(self.bar.ask_about, key))
         elif question.text or question.key:
@@ -161,34 +162,34 @@ class RecurrencePane(Pane):
 
     def _mark(self, is_recurrence: bool) -> None:
         """The same mark again takes it back."""
-        if (answer := self.answer) is None or not answer.matches:
+        if (result := self.result) is None or not result.matches:
             return
-        place, marks = self.matches.row, self._marks_for(answer)
-        key = answer.results.state.reports[answer.matches[place].row].key
-        self.session.do(lambda project, _: mark(project, answer.question, key, is_recurrence))
-        self._list(answer, place + (marks.get(key) != is_recurrence))
+        place, marks = self.matches.row, self._marks_for(result)
+        key = result.results.state.reports[result.matches[place].row].key
+        self.session.do(lambda project, _: mark(project, result.question, key, is_recurrence))
+        self._list(result, place + (marks.get(key) != is_recurrence))
         self.matches.setFocus()
 
     def _offer_to_save(self) -> None:
-        if (answer := self.answer) is None:
+        if (result := self.result) is None:
             return
-        marks = self._marks_for(answer)
+        marks = self._marks_for(result)
         dialog, conclusion = Dialog(self, "Save this search", "Save"), QPlainTextEdit()
         conclusion.setProperty("look", "field")
         conclusion.setAccessibleName("Your conclusion")
         conclusion.setTabChangesFocus(True)
         conclusion.setFixedHeight(100)
-        outcome = compile_search(answer, marks, "").outcome.capitalize()
-        summary = label(f"{outcome}. {scope_in_words(answer)}", wrap=True)
+        outcome = compile_search(result, marks, "").outcome.capitalize()
+        summary = label(f"{outcome}. {scope_in_words(result)}", wrap=True)
         dialog.lay_out(summary, label("Your conclusion, if you have one", "muted"), conclusion)
         dialog.setMinimumWidth(480)
-        dialog.accepted.connect(lambda: self._save(answer, conclusion.toPlainText().strip()))
+        dialog.accepted.connect(lambda: self._save(result, conclusion.toPlainText().strip()))
         dialog.open()
         conclusion.setFocus()
 
-    def _save(self, answer: Answer, conclusion: str) -> None:
+    def _save(self, result: SearchResult, conclusion: str) -> None:
         def command(project: Project, progress: Progress) -> Outcome:
-            contents = compile_search(answer, marks_for(project.state, answer.question), conclusion)
+            contents = compile_search(result, marks_for(project.state, result.question), conclusion)
             return freeze(project, contents, pdf_of, progress)
 
         self.session.do(command)

@@ -3,20 +3,21 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QFormLayout, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from dcri_desktop.domain.records import Reference, ReportClass
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services import classes, curation, regrouping
-from dcri_desktop.services.advice import Advice
-from dcri_desktop.services.references import remove_reference
+from dcri_desktop.services.taxonomy import classes, curation, regrouping
+from dcri_desktop.services.taxonomy.references import remove_reference
+from dcri_desktop.services.teaching.advice import Advice
 from dcri_desktop.ui.dialogs.messages import Dialog, ask_text, confirm
 from dcri_desktop.ui.dialogs.reference_flows import ReferenceFlows
-from dcri_desktop.ui.dialogs.versions import HistoryDialog
+from dcri_desktop.ui.dialogs.versions import VersionsDialog
 from dcri_desktop.ui.panes.references.class_dialogs import MergeDialog, ScopeDialog, SplitDialog
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import label
 from dcri_desktop.ui.widgets.fields import DateField, line_field, text_field
+from dcri_desktop.ui.widgets.layouts import form_layout
 
 
 class Actions:
@@ -75,7 +76,7 @@ class Actions:
         MergeDialog(self._parent, self._session, chosen, self._flows.change, into).open()
 
     def show_history(self, reference: Reference) -> None:
-        HistoryDialog(self._parent, self._session, reference).open()
+        VersionsDialog(self._parent, self._session, reference).open()
 
     def switch(self, reference: Reference, number: int, *, on: bool) -> None:
         title = curation.sections(reference.text)[number].title
@@ -128,7 +129,7 @@ class Actions:
             reference.effective,
             lambda: dialog.go_ahead.setEnabled(effective.iso is not None),
         )
-        form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        form = form_layout()
         for field in (number, version, effective):
             form.addRow(field.accessibleName(), field)
         dialog.lay_out(label(reference.name, "heading", wrap=True), form)

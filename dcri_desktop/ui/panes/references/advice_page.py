@@ -5,7 +5,10 @@ from functools import partial
 
 from dcri_desktop.domain.records import ReportClass
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.advice import (
+from dcri_desktop.services.model.results import Ints, Results
+from dcri_desktop.services.model.search import ReportQuery, Selection
+from dcri_desktop.services.taxonomy.curation import sections
+from dcri_desktop.services.teaching.advice import (
     ENOUGH_WORDS,
     Advice,
     Hint,
@@ -14,10 +17,7 @@ from dcri_desktop.services.advice import (
     Overlap,
     TooLittleText,
 )
-from dcri_desktop.services.curation import sections
-from dcri_desktop.services.results import Ints, Results
-from dcri_desktop.services.search import ReportQuery, Selection
-from dcri_desktop.services.terms import typical_of
+from dcri_desktop.services.teaching.terms import typical_of
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.panes.references.actions import Actions
 from dcri_desktop.ui.panes.references.ruled_page import RuledPage

@@ -6,16 +6,16 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
 from dcri_desktop.domain.records import ReportClass
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services import regrouping
-from dcri_desktop.services.advice import Advice
-from dcri_desktop.services.curation import sections, sections_in_use
-from dcri_desktop.services.preview import Command
+from dcri_desktop.services.projects.project import Command
+from dcri_desktop.services.taxonomy import regrouping
+from dcri_desktop.services.taxonomy.curation import sections, sections_in_use
+from dcri_desktop.services.teaching.advice import Advice
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import Choice, button, label
 from dcri_desktop.ui.widgets.column_values import TOPIC, ColumnValues
 from dcri_desktop.ui.widgets.fields import line_field
-from dcri_desktop.ui.widgets.layouts import STRETCH, column, row
+from dcri_desktop.ui.widgets.layouts import STRETCH, column, form_layout, row
 from dcri_desktop.ui.widgets.ticks import TickList
 
 Propose = Callable[[str, Command], None]
@@ -156,7 +156,7 @@ class ScopeDialog(Dialog):
         self.column = Choice("Limit", lambda: self._show_limit(self.column.value, ()), options)
         self.values = ColumnValues(session, self._follow)
         self.whole_group = QCheckBox("Give every class of the group this limit")
-        form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        form = form_layout()
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         form.addRow("Group", self.group)
         form.addRow("Suggest it for", self.column)

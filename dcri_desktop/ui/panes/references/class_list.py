@@ -5,8 +5,8 @@ from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 
 from dcri_desktop.domain.records import ReportClass
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.advice import Advice
-from dcri_desktop.services.results import Results
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.teaching.advice import Advice
 from dcri_desktop.ui.dialogs.files import dropped_paths
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.lists import CellList

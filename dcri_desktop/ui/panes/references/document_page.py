@@ -9,10 +9,10 @@ from PySide6.QtGui import QTextCursor
 from dcri_desktop.domain.records import Reference
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.advice import Advice
-from dcri_desktop.services.curation import NOTES, Section, sections
-from dcri_desktop.services.search import Selection
-from dcri_desktop.services.versions import earlier_versions
+from dcri_desktop.services.model.search import Selection
+from dcri_desktop.services.taxonomy.curation import NOTES, Section, sections
+from dcri_desktop.services.taxonomy.versions import earlier_versions
+from dcri_desktop.services.teaching.advice import Advice
 from dcri_desktop.ui.dialogs.versions import identity_in_words
 from dcri_desktop.ui.panes.references.actions import Actions
 from dcri_desktop.ui.panes.references.ruled_page import RuledPage

@@ -6,14 +6,14 @@ from pathlib import Path
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 
 from dcri_desktop.domain.records import Reference, ReportClass
-from dcri_desktop.services.advice import Advice, advise
-from dcri_desktop.services.evidence import ReferencePassage
-from dcri_desktop.services.project import SUFFIX
-from dcri_desktop.services.regrouping import limit_in_words
+from dcri_desktop.services.model.evidence import ReferencePassage
+from dcri_desktop.services.projects.project import SUFFIX
+from dcri_desktop.services.taxonomy.regrouping import limit_in_words
+from dcri_desktop.services.teaching.advice import Advice, advise
 from dcri_desktop.ui.dialogs.files import dropped_paths
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
-from dcri_desktop.ui.panes.pane import Pane, Step
+from dcri_desktop.ui.panes.pane import Pane
 from dcri_desktop.ui.panes.references.actions import Actions
 from dcri_desktop.ui.panes.references.advice_page import AdvicePage
 from dcri_desktop.ui.panes.references.class_list import ClassList
@@ -22,6 +22,7 @@ from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import Choice, ElidedLabel, MenuButton, button
 from dcri_desktop.ui.widgets.layouts import card, row, side_by_side
+from dcri_desktop.ui.widgets.steps import Step
 
 
 class ReferencesPane(Pane):

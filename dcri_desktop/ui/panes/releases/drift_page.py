@@ -1,19 +1,15 @@
 """The reports since the release, against those that it was tested on."""
 
-from collections.abc import Callable
-from functools import partial
-
 from PySide6.QtWidgets import QWidget
 
-from dcri_desktop.domain.releases import release_in_force
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.drift import FEWEST_TO_JUDGE, Drift, Measure, drift
-from dcri_desktop.services.search import Selection
+from dcri_desktop.services.model.search import Selection
+from dcri_desktop.services.records.drift import FEWEST_TO_JUDGE, Drift, Measure
+from dcri_desktop.ui.findings import find_drift
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell, number_cell
 from dcri_desktop.ui.tables.grids import CellTable
-from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import label
 from dcri_desktop.ui.widgets.layouts import card, column
 
@@ -23,15 +19,6 @@ _HEADERS = [
     Cell("Result"),
 ]
 _RESULTS = {True: "Drifting", False: "No clear change", None: "Too few to judge"}
-
-
-def find_drift(session: Session, topic: str, found: Callable[[Drift], None]) -> None:
-    results, release = session.official, release_in_force(session.state)
-    if release and results.draft:
-        session.tasks.start(Lane.ADVICE, partial(drift, results, release), found, topic=topic)
-    else:
-        session.tasks.drop(topic)
-        found(Drift(0, [], []))
 
 
 class DriftPage(QWidget):

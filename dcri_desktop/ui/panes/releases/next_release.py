@@ -7,14 +7,12 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from dcri_desktop.domain.errors import Cancelled, UserError
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services import releases
-from dcri_desktop.services.preview import Command
-from dcri_desktop.services.releases import Candidate, Criteria, criteria_of
-from dcri_desktop.services.results import Results
-from dcri_desktop.ui.dialogs.account_forms import call
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.projects.project import Command, call
+from dcri_desktop.services.records import releases
+from dcri_desktop.services.records.releases import Candidate, Criteria, criteria_of
 from dcri_desktop.ui.dialogs.forms import CommandForm, password_field
-from dcri_desktop.ui.navigation import Navigate, Place
-from dcri_desktop.ui.panes.pane import Step
+from dcri_desktop.ui.navigation import Navigate, Place, QueueName
 from dcri_desktop.ui.printing.pdf import pdf_of
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
@@ -23,6 +21,8 @@ from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import ElidedLabel, button, label, titled
 from dcri_desktop.ui.widgets.layouts import card, column, row
 from dcri_desktop.ui.widgets.links import open_reports
+from dcri_desktop.ui.widgets.moves_table import MovesTable
+from dcri_desktop.ui.widgets.steps import Step, StepBanner
 
 _TOPIC = "next release"
 _VERDICT_HEADERS = [Cell(name) for name in ("Criterion", "Needed", "Found", "Result")]
@@ -34,14 +34,12 @@ class NextRelease(QWidget):
     def __init__(self, session: Session, go: Navigate) -> None:
         super().__init__()
         self._session, self._go = session, go
-        self._step, self._moved_keys = Step("", ""), list[str]()
-        self._title, self._text = label(look="title"), label(look="muted", wrap=True)
-        self._button = button("", lambda: self._step.action and self._step.action(), "primary")
-        words = column(self._title, self._text, gap=3)
+        self._moved_keys: list[str] = []
+        self.step = StepBanner()
         self.verdicts = CellTable("Acceptance criteria")
         self.verdicts.when_empty = "None are set yet."
         self.verdicts.setFixedHeight(self.verdicts.height_for(len(Criteria._fields)))
-        self.moves, self._effect = CellTable("What would change"), ElidedLabel(look="muted")
+        self.moves, self._effect = MovesTable("What would change"), ElidedLabel(look="muted")
         self.moves.opened.connect(
             lambda *_: open_reports(go, "The next release would move these", self._moved_keys)
         )
@@ -49,7 +47,7 @@ class NextRelease(QWidget):
         moves = card(top, self.moves, grow=self.moves)
         self._change = button("Change…", self._ask_for_criteria, "link")
         parts = (
-            card(row(words, self._button, gap=24, grow=words)),
+            self.step,
             titled(
                 "Acceptance criteria", "set before the blind check", self.verdicts, self._change
             ),
@@ -61,26 +59,19 @@ class NextRelease(QWidget):
         session, draft = self._session, self._session.current_draft
         session.tasks.drop(_TOPIC)
         self._change.setVisible(criteria_of(session.state) is not None)
-        self._show_step(Step("Testing the draft…", session.obstacle))
+        self.step.show_step(Step("Testing the draft…", session.obstacle))
         if draft and not session.release.is_working:
             state, official = session.state, session.official
             classifier = session.classifier
-            work = partial(releases.candidate, state, draft, session.release.answers, classifier)
+            work = partial(releases.candidate, state, draft, session.release.labels, classifier)
             done = partial(self._show, official)
             session.tasks.start(Lane.ADVICE, work, done, self._show_failure, _TOPIC)
 
     def _show_failure(self, error: UserError | Cancelled) -> None:
-        self._show_step(Step("The draft was not tested", str(error), "Try again", self.refresh))
-
-    def _show_step(self, step: Step) -> None:
-        self._step = step
-        self._title.setText(step.title)
-        self._text.setText(step.text)
-        self._button.setText(step.button)
-        self._button.setVisible(bool(step.button))
+        self.step.show_step(Step("The draft was not tested", str(error), "Try again", self.refresh))
 
     def _show(self, before: Results, found: Candidate) -> None:
-        self._show_step(self._next_step(found))
+        self.step.show_step(self._next_step(found))
         is_tested = bool(len(found.results.blind_rows))
         rows = [
             [
@@ -93,21 +84,16 @@ class NextRelease(QWidget):
         name, reports = self._session.release.name, found.results.state.reports
         self._moved_keys = [reports[at].key for at in found.moved]
         moved = f"{counted(len(found.moved), 'report')} would change class; no confirmed label does"
-        self._effect.setText(moved if self._session.release.answers else "")
+        self._effect.setText(moved if self._session.release.labels else "")
         self.moves.when_empty = (
             f"Nothing to list against {name}."
             if name
             else "The first release keeps the draft's suggestions as they are now."
         )
 
-        def cell(place: int, at: int) -> Cell:
-            report_row, results = found.moved[place], (before, found.results)[at % 2]
-            if at < 2:
-                return Cell((reports[report_row].key, reports[report_row].title)[at])
-            return Cell(results.label_text(report_row), results.label_colour(report_row))
-
-        headers = [Cell(text) for text in ("Id", "Report", name or "Now", found.released.name)]
-        self.moves.fill(headers, len(found.moved), cell, stretch=[1])
+        self.moves.show_moves(
+            before, found.results, found.moved, name or "Now", found.released.name
+        )
 
     def _next_step(self, found: Candidate) -> Step:
         results, name = found.results, found.released.name
@@ -118,7 +104,7 @@ class NextRelease(QWidget):
             )
             return Step("Set the acceptance criteria", text, "Set them…", self._ask_for_criteria)
         if results.is_withheld.any() or not len(results.blind_rows):
-            check = partial(self._go, Place.REVIEW, "Blind check")
+            check = partial(self._go, Place.REVIEW, QueueName.BLIND_CHECK)
             return Step("Test the draft", found.obstacle, "Open the blind check", check)
         if found.obstacle:
             text = f"{found.obstacle} Improve it in Review, or check more reports."

@@ -4,11 +4,12 @@ from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.releases import RELEASE
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
-from dcri_desktop.ui.panes.pane import Pane, Step
+from dcri_desktop.ui.panes.pane import Pane
 from dcri_desktop.ui.panes.releases.drift_page import DriftPage
 from dcri_desktop.ui.panes.releases.next_release import NextRelease
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.frozen_records import FrozenRecords
+from dcri_desktop.ui.widgets.steps import Step
 from dcri_desktop.ui.widgets.tabbed import Tabbed
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from dcri_desktop.services.flaws import Flaw
-from dcri_desktop.services.search import ReportQuery
+from dcri_desktop.services.model.search import ReportQuery
+from dcri_desktop.services.projects.flaws import Flaw
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import MenuButton, label, literal, shortened

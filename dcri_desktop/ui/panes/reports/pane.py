@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QLineEdit
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.project import SUFFIX
-from dcri_desktop.services.results import Ints, Results, Standing
-from dcri_desktop.services.search import FIXED_COLUMNS, ReportQuery, Selection, find_reports
-from dcri_desktop.services.second_review import acceptance_of
+from dcri_desktop.services.labelling.second_review import acceptance_of
+from dcri_desktop.services.model.results import Ints, Results, Standing
+from dcri_desktop.services.model.search import FIXED_COLUMNS, ReportQuery, Selection, find_reports
+from dcri_desktop.services.projects.project import SUFFIX
 from dcri_desktop.ui.dialogs.files import dropped_paths
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
-from dcri_desktop.ui.panes.pane import Pane, Step
+from dcri_desktop.ui.panes.pane import Pane
 from dcri_desktop.ui.panes.reports.filters import MoreFilters
 from dcri_desktop.ui.panes.reports.label_button import LabelButton
 from dcri_desktop.ui.session import Session
@@ -33,6 +33,7 @@ from dcri_desktop.ui.widgets.basics import (
 )
 from dcri_desktop.ui.widgets.layouts import card, column, holding, row, side_by_side
 from dcri_desktop.ui.widgets.report_reader import ReportReader
+from dcri_desktop.ui.widgets.steps import Step
 
 _STANDINGS = [
     ("Any status", ()),

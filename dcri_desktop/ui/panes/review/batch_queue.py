@@ -8,19 +8,19 @@ import numpy as np
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.records import NO_CLASS, Origin
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.classes import class_of
-from dcri_desktop.services.evidence import support
-from dcri_desktop.services.labels import set_labels
-from dcri_desktop.services.preview import Command
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.review import Batch, similar_batches
-from dcri_desktop.ui.panes.pane import Step
+from dcri_desktop.services.labelling.labels import set_labels
+from dcri_desktop.services.model.evidence import support
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.projects.project import Command
+from dcri_desktop.services.taxonomy.classes import class_of
+from dcri_desktop.services.teaching.similar_batches import SimilarBatch, similar_batches
 from dcri_desktop.ui.panes.review.chooser import Extra, Offer
 from dcri_desktop.ui.panes.review.queue import Desk, Queue
 from dcri_desktop.ui.tables.cells import Cell
+from dcri_desktop.ui.widgets.steps import Step
 
 
-class SimilarBatches(Queue[Batch]):
+class SimilarBatches(Queue[SimilarBatch]):
     name = "Similar batches"
     keys = "↑ ↓ report · Space untick · PgUp PgDn batch"
     is_worked_out = True
@@ -32,25 +32,25 @@ class SimilarBatches(Queue[Batch]):
         desk.members.moved.connect(self._read_member)
         desk.members.ticked.connect(self.toggle)
 
-    def work_out(self, results: Results, progress: Progress) -> Sequence[Batch]:
+    def work_out(self, results: Results, progress: Progress) -> Sequence[SimilarBatch]:
         return similar_batches(results, self.desk.session.classifier, progress)
 
-    def items(self) -> Iterable[Batch]:
+    def items(self) -> Iterable[SimilarBatch]:
         # The batches that stay in place keep their reports to themselves.
         held = {key for batch in self.worklist.held(self.is_open) for key in batch.keys}
         return (batch for batch in super().items() if held.isdisjoint(batch.keys))
 
-    def is_open(self, item: Batch) -> bool:
+    def is_open(self, item: SimilarBatch) -> bool:
         results, row_of = self.results, self.results.state.reports.row_of
         return {*item.ranking} == {*results.class_ids} and all(
             key in row_of and key not in self.desk.saving and results.may_be_asked[row_of[key]]
             for key in item.keys
         )
 
-    def subjects(self, item: Batch) -> tuple[str, ...]:
+    def subjects(self, item: SimilarBatch) -> tuple[str, ...]:
         return item.keys
 
-    def cell(self, item: Batch) -> Cell:
+    def cell(self, item: SimilarBatch) -> Cell:
         state = self.results.state
         title, best = (
             state.reports[state.reports.row_of[item.keys[0]]].title,
@@ -58,7 +58,7 @@ class SimilarBatches(Queue[Batch]):
         )
         return Cell(title, best.colour, lead=counted(len(item.keys), "report"), detail=best.name)
 
-    def show(self, item: Batch) -> Offer:
+    def show(self, item: SimilarBatch) -> Offer:
         results, ranking = self.results, list(map(self.results.class_ids.index, item.ranking))
         if item.keys != self._keys:  # the same batch, shown anew, keeps its ticks
             self._keys, self._unticked = item.keys, set()
@@ -91,11 +91,11 @@ class SimilarBatches(Queue[Batch]):
         self._unticked ^= {self._keys[place]}
         self._list_members(place)
 
-    def as_answered(self, item: Batch) -> Batch | None:
+    def as_answered(self, item: SimilarBatch) -> SimilarBatch | None:
         ticked = tuple(key for key in item.keys if key not in self._unticked)
         return item._replace(keys=ticked) if ticked else None
 
-    def command(self, item: Batch, class_ids: list[str]) -> Command:
+    def command(self, item: SimilarBatch, class_ids: list[str]) -> Command:
         return lambda project, _: set_labels(project, item.keys, class_ids, Origin.BATCH)
 
     def when_empty(self) -> Step:

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.labels import set_labels
-from dcri_desktop.services.review import Payoff, contradicted
-from dcri_desktop.services.search import Selection
+from dcri_desktop.services.labelling.labels import set_labels
+from dcri_desktop.services.model.search import Selection
+from dcri_desktop.services.teaching.review_feedback import Payoff, contradicted
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane

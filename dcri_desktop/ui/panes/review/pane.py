@@ -9,10 +9,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from dcri_desktop.domain.changes import Change
-from dcri_desktop.services.preview import Command
+from dcri_desktop.services.projects.project import Command
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
-from dcri_desktop.ui.panes.pane import Pane, Step, StepCard
+from dcri_desktop.ui.panes.pane import Pane
 from dcri_desktop.ui.panes.review.batch_queue import SimilarBatches
 from dcri_desktop.ui.panes.review.chooser import ClassChooser
 from dcri_desktop.ui.panes.review.feedback import Feedback
@@ -28,6 +28,7 @@ from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import ElidedLabel, button, tabs
 from dcri_desktop.ui.widgets.layouts import card, column, holding, row, side_by_side
 from dcri_desktop.ui.widgets.report_reader import ReportReader
+from dcri_desktop.ui.widgets.steps import Step, StepCard
 
 _QUEUES = (LeastCertain, SimilarBatches, TermQuestions, SuspectLabels, BlindCheck, Deferred)
 _PAUSE_MS = 1500  # the other tabs' counts wait for a pause, so that they never slow an answer

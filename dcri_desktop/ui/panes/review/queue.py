@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Generic
 
 from dcri_desktop.domain.progress import Progress
-from dcri_desktop.services.preview import Command
-from dcri_desktop.services.results import Results
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.projects.project import Command
 from dcri_desktop.ui.navigation import Navigate
-from dcri_desktop.ui.panes.pane import Step
 from dcri_desktop.ui.panes.review.chooser import Offer
 from dcri_desktop.ui.panes.review.worklist import Item, Worklist
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tables.lists import CellList
 from dcri_desktop.ui.widgets.report_reader import ReportReader
+from dcri_desktop.ui.widgets.steps import Step
 
 
 @dataclass(frozen=True)

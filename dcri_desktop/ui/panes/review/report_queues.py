@@ -8,18 +8,18 @@ import numpy as np
 
 from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.records import NO_CLASS, Origin
-from dcri_desktop.services.blind_check import answer_blind
-from dcri_desktop.services.evidence import support
-from dcri_desktop.services.labels import defer, set_labels
-from dcri_desktop.services.preview import Command
-from dcri_desktop.services.results import Standing
+from dcri_desktop.services.labelling.blind_check import answer_blind
+from dcri_desktop.services.labelling.labels import defer, set_labels
+from dcri_desktop.services.model.evidence import support
+from dcri_desktop.services.model.results import Standing
+from dcri_desktop.services.projects.project import Command
 from dcri_desktop.ui.dialogs.blind_sample import ask_to_draw
 from dcri_desktop.ui.dialogs.messages import ask_text
-from dcri_desktop.ui.navigation import Place
-from dcri_desktop.ui.panes.pane import Step
+from dcri_desktop.ui.navigation import Place, QueueName
 from dcri_desktop.ui.panes.review.chooser import Extra, Offer
 from dcri_desktop.ui.panes.review.queue import Queue
 from dcri_desktop.ui.tables.cells import Cell
+from dcri_desktop.ui.widgets.steps import Step
 
 
 class ReportQueue(Queue[str]):
@@ -78,7 +78,7 @@ class ReportQueue(Queue[str]):
 
 
 class LeastCertain(ReportQueue):
-    name = "Least certain"
+    name = QueueName.LEAST_CERTAIN
     origin = Origin.LEAST_CERTAIN
 
     def items(self) -> Iterable[str]:
@@ -89,7 +89,7 @@ class LeastCertain(ReportQueue):
         return bool(self.results.may_be_asked[row])
 
     def tally(self) -> str:
-        return f"{self.results.awaiting_review:,}"
+        return f"{self.results.undecided_in_queue:,}"
 
     def show(self, item: str) -> Offer:
         return self.show_suggestion(
@@ -113,7 +113,7 @@ class LeastCertain(ReportQueue):
 
 
 class Deferred(ReportQueue):
-    name = "Deferred"
+    name = QueueName.DEFERRED
     origin = Origin.DEFERRED
 
     def items(self) -> Iterable[str]:
@@ -141,7 +141,7 @@ class Deferred(ReportQueue):
 
 
 class BlindCheck(ReportQueue):
-    name = "Blind check"
+    name = QueueName.BLIND_CHECK
 
     def items(self) -> Iterable[str]:
         return self.results.state.blind_sample

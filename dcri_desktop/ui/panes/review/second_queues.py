@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from dcri_desktop.domain.periods import day_name
-from dcri_desktop.services import second_review
-from dcri_desktop.services.preview import Command
+from dcri_desktop.services.labelling import second_review
+from dcri_desktop.services.projects.project import Command
 from dcri_desktop.ui.dialogs.messages import ask_text
-from dcri_desktop.ui.panes.pane import Step
 from dcri_desktop.ui.panes.review.chooser import Extra, Offer
 from dcri_desktop.ui.panes.review.report_queues import ReportQueue
 from dcri_desktop.ui.tables.cells import Cell
+from dcri_desktop.ui.widgets.steps import Step
 
 
 class _OthersLabels(ReportQueue):
@@ -23,7 +23,7 @@ class _OthersLabels(ReportQueue):
         """Worked out once for each state, since every answer in any queue asks several times."""
         state, user = self.results.state, self.desk.session.project.actor.user
         if self._known[0] is not state or self._known[1] != user:
-            self._known = state, user, dict.fromkeys(second_review.awaiting_review(state, user))
+            self._known = state, user, dict.fromkeys(second_review.awaiting_acceptance(state, user))
         return self._known[2]
 
     def has(self, row: int) -> bool:

@@ -5,15 +5,15 @@ from functools import partial
 
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.records import Origin
-from dcri_desktop.services.label_checks import Suspect, is_still_suspect, suspect_labels
-from dcri_desktop.services.labels import keep_label, set_labels
-from dcri_desktop.services.preview import Command
-from dcri_desktop.services.results import Results
-from dcri_desktop.ui.panes.pane import Step
+from dcri_desktop.services.labelling.labels import keep_label, set_labels
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.projects.project import Command
+from dcri_desktop.services.teaching.label_checks import Suspect, is_still_suspect, suspect_labels
 from dcri_desktop.ui.panes.review.chooser import Extra, Offer
 from dcri_desktop.ui.panes.review.queue import Queue
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.widgets.basics import shortened
+from dcri_desktop.ui.widgets.steps import Step
 
 
 class SuspectLabels(Queue[Suspect]):

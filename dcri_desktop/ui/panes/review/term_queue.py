@@ -7,15 +7,16 @@ from typing import Any
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.preview import Command, preview
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.term_advice import TermQuestion, term_questions
-from dcri_desktop.services.term_edits import edit_of, teach
-from dcri_desktop.ui.panes.pane import Step
+from dcri_desktop.services.model.preview import preview
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.projects.project import Command
+from dcri_desktop.services.teaching.term_edits import edit_of, teach
+from dcri_desktop.services.teaching.term_questions import TermQuestion, term_questions
 from dcri_desktop.ui.panes.review.chooser import Extra, Offer
 from dcri_desktop.ui.panes.review.queue import Queue
 from dcri_desktop.ui.tables.cells import Cell
 from dcri_desktop.ui.tasks import Lane
+from dcri_desktop.ui.widgets.steps import Step
 from dcri_desktop.ui.widgets.term_context import write_context
 
 

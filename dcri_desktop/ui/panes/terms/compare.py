@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.search import Selection
-from dcri_desktop.services.term_advice import Contrast, contrast
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.model.search import Selection
+from dcri_desktop.services.teaching.class_contrast import Contrast, contrast
 from dcri_desktop.ui.navigation import Navigate, Place
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell

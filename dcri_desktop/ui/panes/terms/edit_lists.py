@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.progress import Progress
-from dcri_desktop.services.project import Outcome, Project
-from dcri_desktop.services.term_advice import Proposal, propose_edits
-from dcri_desktop.services.term_edits import describe, export_glossary, import_glossary
-from dcri_desktop.ui.dialogs.files import FilePicker
+from dcri_desktop.services.projects.project import Outcome, Project
+from dcri_desktop.services.teaching.term_edits import describe, export_glossary, import_glossary
+from dcri_desktop.services.teaching.term_proposals import Proposal, propose_edits
+from dcri_desktop.ui.dialogs.files import TABLE_KINDS, FilePicker
 from dcri_desktop.ui.panes.terms.pending import PendingEdit
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell
@@ -17,8 +17,6 @@ from dcri_desktop.ui.tables.lists import CellList
 from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import button
 from dcri_desktop.ui.widgets.layouts import STRETCH, card, column, row
-
-TABLE_KINDS = {"Excel workbook": ".xlsx", "CSV": ".csv"}
 
 
 class Proposals(QWidget):

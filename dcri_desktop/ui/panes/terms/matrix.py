@@ -6,8 +6,14 @@ import numpy as np
 from PySide6.QtCore import Signal
 
 from dcri_desktop.domain.progress import Progress
-from dcri_desktop.services.results import Ints, Results
-from dcri_desktop.services.terms import AGREEMENTS, Show, TermTable, left_out_terms, term_table
+from dcri_desktop.services.model.results import Ints, Results
+from dcri_desktop.services.teaching.terms import (
+    AGREEMENTS,
+    Show,
+    TermTable,
+    left_out_terms,
+    term_table,
+)
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tables.cells import Cell, class_cell, number_cell
 from dcri_desktop.ui.tables.grids import CellTable

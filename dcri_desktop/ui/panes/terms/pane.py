@@ -9,14 +9,15 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.accuracy import round_names
-from dcri_desktop.services.term_edits import FOLD_NAMES, edit_of
-from dcri_desktop.services.terms import Show, export_terms
+from dcri_desktop.services.model.accuracy import round_names
+from dcri_desktop.services.teaching.term_edits import FOLD_NAMES, edit_of
+from dcri_desktop.services.teaching.terms import Show, export_terms
+from dcri_desktop.ui.dialogs.files import TABLE_KINDS
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
-from dcri_desktop.ui.panes.pane import Pane, Step
+from dcri_desktop.ui.panes.pane import Pane
 from dcri_desktop.ui.panes.terms.compare import CompareClasses
-from dcri_desktop.ui.panes.terms.edit_lists import TABLE_KINDS, Edits, Proposals
+from dcri_desktop.ui.panes.terms.edit_lists import Edits, Proposals
 from dcri_desktop.ui.panes.terms.matrix import TermMatrix
 from dcri_desktop.ui.panes.terms.pending import PendingEdit
 from dcri_desktop.ui.panes.terms.teach_dialog import TeachDialog
@@ -24,6 +25,7 @@ from dcri_desktop.ui.panes.terms.term_panel import TermPanel
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import Choice, MenuButton, button, label, search_box, tabs
 from dcri_desktop.ui.widgets.layouts import STRETCH, card, column, holding, row, side_by_side
+from dcri_desktop.ui.widgets.steps import Step
 
 _TABS = ("Weights", "Compare two classes", "Proposals", "Edits")
 _FOLDS = dict(zip(FOLD_NAMES, ("dates", "lot numbers", "amounts"), strict=True))

@@ -9,10 +9,10 @@ from dcri_desktop.domain.changes import MODEL_INPUTS, Change
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.records import TermEdit
 from dcri_desktop.domain.wording import counted, listed
-from dcri_desktop.services.preview import Command, Preview, preview
-from dcri_desktop.services.project import Outcome, Project
-from dcri_desktop.services.term_advice import unused_words
-from dcri_desktop.services.term_edits import describe, forget, teach
+from dcri_desktop.services.model.preview import Preview, preview
+from dcri_desktop.services.projects.project import Command, Outcome, Project
+from dcri_desktop.services.teaching.term_edits import describe, forget, teach
+from dcri_desktop.services.teaching.term_proposals import unused_words
 from dcri_desktop.ui.dialogs.preview import PreviewDialog
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane

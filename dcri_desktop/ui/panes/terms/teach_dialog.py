@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from dcri_desktop.domain.records import ReportClass, TermEdit
 from dcri_desktop.domain.term_edits import FOR_A_CLASS, EditKind
-from dcri_desktop.services.term_edits import edit_of
+from dcri_desktop.services.teaching.term_edits import edit_of
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.widgets.basics import Choice, label
+from dcri_desktop.ui.widgets.layouts import form_layout
 
 _KINDS = {
     EditKind.ASSIGN: ("Assign to a class", "Reports that use it lean to the class."),
@@ -48,7 +49,7 @@ class TeachDialog(Dialog):
         self.owner = Choice("Class", options=((c.name, c.id) for c in classes))
         self.name = QLineEdit(placeholderText="The first of them")
         self.meaning = label(look="muted", wrap=True)
-        self._form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        self._form = form_layout()
         for caption, field in [
             ("Edit", self.kind),
             ("Words", self.words),

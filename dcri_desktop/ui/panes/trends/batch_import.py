@@ -3,15 +3,21 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.reading import read_table
-from dcri_desktop.services.trend_basis import Production, ProductionTable, describe, import_batches
+from dcri_desktop.services.importing.reading import read_table
+from dcri_desktop.services.trends.batches_made import (
+    Production,
+    ProductionTable,
+    describe,
+    import_batches,
+)
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import Choice, label
+from dcri_desktop.ui.widgets.layouts import form_layout
 
 _TOPIC = "batch table"
 _ORDERS = [("Detect", None), ("Day first", "dmy"), ("Month first", "mdy")]
@@ -47,7 +53,7 @@ class BatchImportDialog(Dialog):
         self.date_order = Choice("Order of dates", self._read, _ORDERS)
         self.found = label(wrap=True)
         self.found.setMinimumHeight(3 * self.fontMetrics().height())
-        form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        form = form_layout()
         form.addRow("Date or month", self.date_column)
         form.addRow("Number of batches", self.count_column)
         form.addRow("Order of dates", self.date_order)

@@ -2,22 +2,24 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from dcri_desktop.domain.periods import Span, Unit, month_name
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.frozen import freeze
-from dcri_desktop.services.periodic_review import compile_review
-from dcri_desktop.services.project import Outcome, Project
-from dcri_desktop.services.released_model import up_to_date
-from dcri_desktop.services.results import Results
-from dcri_desktop.services.trend_basis import FEWEST_PERIODS, batches_of, choose_baseline
-from dcri_desktop.services.trends import Trends
+from dcri_desktop.services.model.results import Results
+from dcri_desktop.services.projects.project import Outcome, Project
+from dcri_desktop.services.records.frozen_records import freeze
+from dcri_desktop.services.records.released_model import up_to_date
+from dcri_desktop.services.trends.baseline import FEWEST_PERIODS, choose_baseline
+from dcri_desktop.services.trends.batches_made import batches_of
+from dcri_desktop.services.trends.periodic_review import compile_review
+from dcri_desktop.services.trends.series import Trends
 from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.printing.pdf import pdf_of
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.widgets.basics import Choice, label
+from dcri_desktop.ui.widgets.layouts import form_layout
 
 _A_YEAR = 12
 
@@ -32,7 +34,7 @@ class _MonthsDialog(Dialog):
         self.last.show_value(Unit.MONTH.around(start.last).last)
         self.remark = label(look="muted", wrap=True)
         self.remark.setMinimumHeight(2 * self.fontMetrics().height())
-        self.form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        self.form = form_layout()
         self.form.addRow("From", self.first)
         self.form.addRow("To", self.last)
         self.setMinimumWidth(500)

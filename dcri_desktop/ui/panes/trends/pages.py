@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from dcri_desktop.domain.documents import Figure, Keys
+from dcri_desktop.domain.paperwork import Figure, Keys
 from dcri_desktop.domain.periods import Span
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.signals import Finding, Urgency, findings_of, when_quiet
-from dcri_desktop.services.trend_figures import break_down, over_time, pareto
-from dcri_desktop.services.trends import Trends, split_in_words
+from dcri_desktop.services.trends.series import Trends, split_in_words
+from dcri_desktop.services.trends.signals import Finding, Urgency, findings_of, when_quiet
+from dcri_desktop.services.trends.trend_figures import break_down, over_time, pareto
 from dcri_desktop.ui.tables.cells import Cell, number_cell
 from dcri_desktop.ui.tables.grids import CellTable
 from dcri_desktop.ui.tables.lists import CellList
@@ -162,16 +162,16 @@ class CountsPage(_MatrixPage):
             place = places[line]
             if at == 0:
                 return Cell(trends.name_of(place) + " (partial)" * int(partial_ones[place]))
-            count, verdict = int(series[at - 1].counts[place]), series[at - 1].verdict
+            count, limits = int(series[at - 1].counts[place]), series[at - 1].limits
             batches = trends.exposure[place]
             text = f"{count:,}"
             if trends.batches:
                 text = f"{count / batches:.2f}" if batches else "–"
             split = split_in_words(count, int(series[at - 1].confirmed[place]))
             plain = Cell(text, right=True, muted=not count, detail=split)
-            if verdict and verdict.is_signal[place]:
+            if limits and limits.is_signal[place]:
                 return plain._replace(text=f"▲ {text}", heat=-0.7)
-            if verdict and verdict.is_alert[place]:
+            if limits and limits.is_alert[place]:
                 return plain._replace(text=f"△ {text}", heat=-0.3)
             return plain
 

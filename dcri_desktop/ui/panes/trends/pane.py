@@ -4,14 +4,15 @@ from functools import partial
 
 from dcri_desktop.domain.periods import Span, Unit
 from dcri_desktop.domain.wording import counted
-from dcri_desktop.services.periodic_review import REVIEW
-from dcri_desktop.services.reading import TABLE_SUFFIXES
-from dcri_desktop.services.signals import Finding, Urgency, when_quiet
-from dcri_desktop.services.trend_basis import has_batches, remove_batches
-from dcri_desktop.services.trends import Trends
+from dcri_desktop.services.importing.reading import TABLE_SUFFIXES
+from dcri_desktop.services.trends.batches_made import has_batches, remove_batches
+from dcri_desktop.services.trends.periodic_review import REVIEW
+from dcri_desktop.services.trends.series import Trends
+from dcri_desktop.services.trends.signals import Finding, Urgency, when_quiet
 from dcri_desktop.ui.dialogs.flows import Flows
+from dcri_desktop.ui.findings import TREND_INPUTS
 from dcri_desktop.ui.navigation import Navigate, Place
-from dcri_desktop.ui.panes.pane import Pane, Step
+from dcri_desktop.ui.panes.pane import Pane
 from dcri_desktop.ui.panes.trends.batch_import import preview_batches
 from dcri_desktop.ui.panes.trends.dialogs import BaselineDialog, ReviewDialog
 from dcri_desktop.ui.panes.trends.pages import (
@@ -25,11 +26,12 @@ from dcri_desktop.ui.panes.trends.pages import (
 from dcri_desktop.ui.session import Session
 from dcri_desktop.ui.tasks import Lane
 from dcri_desktop.ui.widgets.basics import Choice, MenuButton, Notice, button
+from dcri_desktop.ui.widgets.chart_export import export_chart, with_model
 from dcri_desktop.ui.widgets.charts import Chart
 from dcri_desktop.ui.widgets.frozen_records import FrozenRecords
 from dcri_desktop.ui.widgets.layouts import column, holding
-from dcri_desktop.ui.widgets.links import export_chart, open_reports, with_model
-from dcri_desktop.ui.widgets.signal_list import TREND_INPUTS
+from dcri_desktop.ui.widgets.links import open_reports
+from dcri_desktop.ui.widgets.steps import Step
 from dcri_desktop.ui.widgets.tabbed import Tabbed
 
 _USUAL_RANGE = 36  # months: the automatic baseline and the year after it

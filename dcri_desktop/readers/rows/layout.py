@@ -1,0 +1,140 @@
+"""Where a table's data is and what its columns mean: the user's choices, with the rest inferred."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from dcri_desktop.domain.errors import ChoiceNeeded, UserError
+from dcri_desktop.domain.imports import TableOptions
+from dcri_desktop.readers import dates, names
+from dcri_desktop.readers.rows import frame
+from dcri_desktop.readers.rows.columns import Column, infer_date, infer_id, infer_text
+from dcri_desktop.readers.tables.table import Table, cell_at
+
+_SAMPLE_ROWS = 500
+_MOST_FOOTER_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Layout:
+    columns: tuple[str, ...]  # columns[i] names the cells row[i]
+    options: TableOptions  # header_row is 0 if the table has no header
+    data_rows: Sequence[int]  # indexes into Table.rows
+    question: ChoiceNeeded | None
+
+
+def find_layout(table: Table, options: TableOptions) -> Layout:
+    """Ambiguity is returned as `question`, beside the best guess, for a preview to show."""
+    header_row = _settle_header_row(table, options.header_row)
+    header = table.rows[header_row - 1] if header_row else []
+    data_rows = [
+        index
+        for index, row in enumerate(table.rows)
+        # Paged exports repeat the header.
+        if index >= header_row and any(map(str.strip, row)) and row != header
+    ]
+    while data_rows and frame.is_worded_as_footer(table.rows[data_rows[-1]]):
+        data_rows.pop()
+    columns = frame.name_columns(header, _width(table, header, data_rows))
+    sample = sample_columns(table, columns, data_rows)
+    settled, question = _settle_columns(table, sample, options)
+    _drop_closing_remarks(table, columns, settled, data_rows)
+
+    if settled.date_column and not settled.date_order:
+        at = columns.index(settled.date_column)
+        values = (cell_at(table.rows[index], at) for index in data_rows)
+        order = dates.find_order(settled.date_column, values)
+        if isinstance(order, ChoiceNeeded):
+            question = question or order
+        else:
+            settled = replace(settled, date_order=order)
+    settled = replace(settled, sheet=table.sheet, header_row=header_row)
+    return Layout(columns, settled, data_rows, question)
+
+
+def sample_columns(table: Table, columns: Sequence[str], data_rows: Sequence[int]) -> list[Column]:
+    rows = [table.rows[index] for index in data_rows[:_SAMPLE_ROWS]]
+    # A row with one cell is a remark or an empty record, and says nothing about the columns.
+    rows = [row for row in rows if sum(map(bool, row)) > 1] or rows
+    return [Column(name, [cell_at(row, at) for row in rows]) for at, name in enumerate(columns)]
+
+
+def _settle_header_row(table: Table, given: int | None) -> int:
+    if given is None:
+        return frame.find_header_row(table.rows)
+    if not 0 <= given <= len(table.rows):
+        raise UserError(
+            f"{table.source.name} has no row {given}. "
+            f"Choose a header row from 1 to {len(table.rows)}."
+        )
+    return given
+
+
+def _width(table: Table, header: list[str], data_rows: list[int]) -> int:
+    """Up to the last column that has a name or a value."""
+    width = max((at + 1 for at, name in enumerate(header) if name.strip()), default=0)
+    rows = [row for row in map(table.rows.__getitem__, data_rows) if len(row) > width]
+    # In delimited text, cells past the header's end come from a separator inside some text.
+    most = len(header) if header and table.separator else max(map(len, rows), default=0)
+    for at in reversed(range(width, most)):
+        if any(cell_at(row, at) for row in rows):
+            return at + 1
+    return width
+
+
+def _settle_columns(
+    table: Table, sample: list[Column], options: TableOptions
+) -> tuple[TableOptions, ChoiceNeeded | None]:
+    columns = [column.name for column in sample]
+
+    def spelled(name: str) -> str:
+        return name and columns[names.position(name, columns, "column", table.source.name)]
+
+    id_column = spelled(options.id_column or "")
+    date_column = spelled(options.date_column or "")
+    label_column = spelled(options.label_column or "")
+    chosen_text = {spelled(name) for name in options.text_columns or ()}
+    text_columns = tuple(name for name in columns if name in chosen_text)
+
+    def unclaimed() -> list[Column]:
+        claimed = {id_column, date_column, label_column, *text_columns}
+        return [column for column in sample if column.name not in claimed]
+
+    question = None
+    if options.id_column is None:
+        id_column = infer_id(unclaimed())
+    if options.date_column is None:
+        date_column = infer_date(unclaimed())
+    if options.text_columns is None:
+        text_columns, question = infer_text(unclaimed())
+    elif not text_columns:
+        message = f"Choose at least one column for the reports' text: {names.listed(columns)}."
+        question = ChoiceNeeded(message, "text_columns")
+    settled = replace(
+        options,
+        id_column=id_column,
+        date_column=date_column,
+        label_column=label_column,
+        text_columns=text_columns,
+        leave_out_column=spelled(options.leave_out_column),
+        date_order=options.date_order if date_column else None,
+    )
+    return settled, question
+
+
+def _drop_closing_remarks(
+    table: Table, columns: tuple[str, ...], options: TableOptions, data_rows: list[int]
+) -> None:
+    """Footers in any wording: a lone phrase in the first column, where the data has none."""
+    if not data_rows or len(columns) < 2:
+        return
+    first_row = table.rows[data_rows[0]]
+    at, usual = next((at, cell.strip()) for at, cell in enumerate(first_row) if cell.strip())
+    if at >= len(columns) or columns[at] in (options.text_columns or ()):
+        return
+    for _ in range(min(_MOST_FOOTER_ROWS, len(data_rows) - 1)):
+        row = table.rows[data_rows[-1]]
+        is_alone = sum(bool(cell.strip()) for cell in row) == 1
+        is_remark = is_alone and cell_at(row, at).count(" ") > usual.count(" ")
+        if not (is_remark or frame.is_worded_as_footer(row)):
+            return
+        data_rows.pop()

@@ -1,0 +1,217 @@
+"""Turning a table's rows into reports, accounting for every row."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.imports import IncomingReport, ReportBatch, RowProblem, TableOptions
+from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.records import VALUE_JOINER
+from dcri_desktop.readers import dates, names
+from dcri_desktop.readers.cleaning import as_written, tidy
+from dcri_desktop.readers.rows.layout import Layout, find_layout
+from dcri_desktop.readers.rows.row_rule import unwanted_rows
+from dcri_desktop.readers.tables.table import Table, cell_at
+
+_ROWS_AT_ONCE = 1_000
+
+
+def read_reports(
+    table: Table, options: TableOptions, progress: Progress = unwatched
+) -> ReportBatch:
+    step = f"Finding the reports in {table.source.name}"
+    progress(step, 0.0)
+    layout = find_layout(table, options)
+    if not layout.data_rows:
+        raise UserError(
+            f"{table.source.name} has no rows of data. Check the export's filter and the sheet."
+        )
+    if layout.question:
+        raise layout.question
+    collector = _Collector(table, layout)
+    for start in range(0, len(layout.data_rows), _ROWS_AT_ONCE):
+        progress(step, start / len(layout.data_rows))
+        collector.add_rows(layout.data_rows[start : start + _ROWS_AT_ONCE])
+    return collector.finish(progress)
+
+
+class _Collector:
+    def __init__(self, table: Table, layout: Layout) -> None:
+        self._table = table
+        self._options = options = layout.options
+        self._columns = columns = layout.columns
+        self._id_at, self._date_at, self._label_at = (
+            columns.index(name) if name else None
+            for name in (options.id_column, options.date_column, options.label_column)
+        )
+        self._text_at = [columns.index(name) for name in options.text_columns or ()]
+        claimed = {self._id_at, self._date_at, self._label_at, *self._text_at}
+        self._field_at = [at for at in range(len(columns)) if at not in claimed]
+
+        # A column named "text" was prepared for this purpose, so it is taken to the letter.
+        is_whole_text = [names.column_key(columns[at]) for at in self._text_at] == ["text"]
+        self._clean_text = as_written if is_whole_text else tidy
+
+        self._reports: list[IncomingReport] = []
+        self._first_rows: list[int] = []  # beside _reports
+        self._places: dict[str, int] = {}  # a key's index in both
+        self._child_rows: dict[int, list[tuple[int, IncomingReport]]] = {}
+        self._copies: Counter[str] = Counter()
+        self._iso_dates = {"": ""}
+        self._data_rows = layout.data_rows
+        self._merged: list[RowProblem] = []
+        self._rejected: list[RowProblem] = []
+        self._left_out: list[tuple[RowProblem, IncomingReport]] = []
+        self._unwanted = unwanted_rows(table, layout)
+        self._notes = list(table.problems)
+
+    def add_rows(self, indexes: Sequence[int]) -> None:
+        """Works a column at a time, which leaves most of the looping to C."""
+        numbers = [index + 1 for index in indexes]
+        rows = list(map(self._table.rows.__getitem__, indexes))
+        width = len(self._columns)
+        for position, row in enumerate(rows):
+            if len(row) != width:
+                rows[position] = self._fitted(row)
+                if any(map(str.strip, row[width:])):
+                    reason = "It has more cells than the header. The surplus was kept as text."
+                    self._notes.append(RowProblem(numbers[position], reason))
+
+        def column(at: int | None, clean: Callable[[str], str]) -> list[str]:
+            return [""] * len(rows) if at is None else list(map(clean, map(itemgetter(at), rows)))
+
+        parts = [column(at, self._clean_text) for at in self._text_at]
+        texts = parts[0] if len(parts) == 1 else list(map(_joined, zip(*parts, strict=True)))
+        if self._id_at is None:
+            keys = [text and self._content_key(row) for text, row in zip(texts, rows, strict=True)]
+        else:
+            keys = column(self._id_at, tidy)
+        iso_dates = self._to_iso(numbers, column(self._date_at, str.strip))
+        others = [column(at, str.strip) for at in self._field_at]
+        fields = zip(*others, strict=True) if others else [()] * len(rows)
+        labels = column(self._label_at, tidy)
+        values = zip(keys, texts, iso_dates, labels, fields, strict=True)
+        self._keep(numbers, map(IncomingReport._make, values))
+
+    def _keep(self, numbers: list[int], reports: Iterable[IncomingReport]) -> None:
+        for number, report in zip(numbers, reports, strict=True):
+            key = report.key
+            if reason := self._unwanted.get(number - 1):
+                self._left_out.append((RowProblem(number, reason), report))
+            elif not key:
+                reason = "It has no text." if self._id_at is None else "It has no id."
+                self._rejected.append(RowProblem(number, reason))
+            elif (place := self._places.setdefault(key, len(self._reports))) == len(self._reports):
+                self._reports.append(report)
+                self._first_rows.append(number)
+            else:
+                self._child_rows.setdefault(place, []).append((number, report))
+                reason = f"It repeats the id {key} of row {self._first_rows[place]}."
+                self._merged.append(RowProblem(number, reason))
+
+    def finish(self, progress: Progress) -> ReportBatch:
+        for done, (place, children) in enumerate(self._child_rows.items()):
+            if done % _ROWS_AT_ONCE == 0:
+                progress("Merging rows with the same id", done / len(self._child_rows))
+            first = self._first_rows[place], self._reports[place]
+            self._reports[place] = self._merge([first, *children])
+        self._notes += [
+            RowProblem(number, f"Report {report.key} has no text.")
+            for number, report in zip(self._first_rows, self._reports, strict=True)
+            if not report.text
+        ]
+        self._note_half_converted_dates()
+        return ReportBatch(
+            self._table.source,
+            self._options,
+            tuple(self._columns[at] for at in self._field_at),
+            self._reports,
+            self._merged,
+            self._rejected,
+            sorted(self._notes, key=lambda note: note.row),
+            self._first_rows,
+            self._left_out,
+        )
+
+    def _fitted(self, cells: list[str]) -> list[str]:
+        """One cell a column. A surplus comes from unquoted separators, most likely in the text."""
+        width = len(self._columns)
+        used = max((at + 1 for at, cell in enumerate(cells) if cell.strip()), default=0)
+        if used <= width:
+            return (cells + [""] * width)[:width]
+        start = self._text_at[-1]
+        end = start + used - width + 1
+        return [*cells[:start], self._table.separator.join(cells[start:end]), *cells[end:used]]
+
+    def _content_key(self, cells: list[str]) -> str:
+        """The same for the same row, in any order of rows or columns and any date format."""
+        values = [tidy(cell) for cell in cells]
+        if (at := self._date_at) is not None:
+            values[at] = dates.to_iso(values[at], self._options.date_order) or values[at]
+        pairs = zip(self._columns, values, strict=True)
+        content = "\0".join(
+            sorted(f"{names.column_key(name)}\0{text}" for name, text in pairs if text)
+        )
+        key = "R-" + hashlib.sha256(content.encode()).hexdigest()[:12]
+        self._copies[key] += 1
+        return key if self._copies[key] == 1 else f"{key}-{self._copies[key]}"
+
+    def _to_iso(self, numbers: list[int], values: list[str]) -> list[str]:
+        distinct = set(values)
+        for value in distinct.difference(self._iso_dates):
+            self._iso_dates[value] = dates.to_iso(value, self._options.date_order)
+        if unreadable := {value for value in distinct if value and not self._iso_dates[value]}:
+            self._notes += [
+                RowProblem(number, f'The date "{value[:40]}" could not be read. It was left empty.')
+                for number, value in zip(numbers, values, strict=True)
+                if value in unreadable
+            ]
+        return list(map(self._iso_dates.__getitem__, values))
+
+    def _note_half_converted_dates(self) -> None:
+        """A spreadsheet set to the other order converts the dates it can and leaves the rest."""
+        if self._date_at is None or not self._options.date_order:
+            return
+        suspect = set(filter(dates.may_be_swapped, self._iso_dates))
+        if not suspect or not any(map(dates.has_year_last, self._iso_dates)):
+            return
+        for index in self._data_rows:
+            if (value := cell_at(self._table.rows[index], self._date_at)) in suspect:
+                reason = f"The date {value} is written unlike others. Check its day and month."
+                self._notes.append(RowProblem(index + 1, reason))
+
+    def _merge(self, family: list[tuple[int, IncomingReport]]) -> IncomingReport:
+        first_number, first = family[0]
+        for number, child in family[1:]:
+            if child.text and first.text and child.text != first.text:
+                reason = f"Its text differs from that of row {first_number}. Both were kept."
+                self._notes.append(RowProblem(number, reason))
+        rows = [self._fitted(self._table.rows[number - 1]) for number, _ in family]
+        texts = [_distinct(self._clean_text(row[at]) for row in rows) for at in self._text_at]
+        fields = zip(*(report.fields for _, report in family), strict=True)
+        return IncomingReport(
+            first.key,
+            _joined(map(_joined, texts)),
+            self._first_value("date", [(number, report.date) for number, report in family]),
+            self._first_value("label", [(number, report.label) for number, report in family]),
+            tuple(VALUE_JOINER.join(_distinct(values)) for values in fields),
+        )
+
+    def _first_value(self, what: str, values: list[tuple[int, str]]) -> str:
+        kept = next((value for _, value in values if value), "")
+        self._notes += [
+            RowProblem(number, f'Its {what} "{value}" differs from "{kept}", which was kept.')
+            for number, value in values
+            if value and value != kept
+        ]
+        return kept
+
+
+def _joined(texts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def _distinct(values: Iterable[str]) -> Iterable[str]:
+    return dict.fromkeys(filter(None, values))

@@ -1,0 +1,47 @@
+"""The rule that leaves rows out by their value in one column, such as cancelled records."""
+
+import re
+from collections import Counter
+
+from dcri_desktop.readers import names
+from dcri_desktop.readers.rows.layout import Layout
+from dcri_desktop.readers.tables.table import Table, cell_at
+
+_MOST_VALUES = 40
+_ROWS_SAMPLED = 500
+_CANCELLED = re.compile(
+    r"\b(?:cancel+ed|void(?:ed)?|withdrawn|storniert|annul[ée]e?|anulad[ao]|annullat[ao])\b",
+    re.IGNORECASE,
+)
+
+
+def unwanted_rows(table: Table, layout: Layout) -> dict[int, str]:
+    """Indexes into the table's rows, each with its reason."""
+    column = layout.options.leave_out_column
+    if not column:
+        return {}
+    at = layout.columns.index(column)
+    unwanted = set(map(names.column_key, layout.options.leave_out_values))
+    return {
+        index: f'Its {column} is "{value}".'
+        for index in layout.data_rows
+        if names.column_key(value := cell_at(table.rows[index], at)) in unwanted
+    }
+
+
+def rule_choices(table: Table, layout: Layout) -> dict[str, Counter[str]]:
+    """The columns with few enough values for a rule, and how many rows have each value."""
+    options = layout.options
+    used = {options.id_column, options.date_column, *(options.text_columns or ())}
+    rows = [table.rows[index] for index in layout.data_rows]
+    choices = {}
+    for at, name in enumerate(layout.columns):
+        is_varied = len({cell_at(row, at) for row in rows[:_ROWS_SAMPLED]}) > _MOST_VALUES
+        if name == options.leave_out_column or not (name in used or is_varied):
+            values = Counter(cell_at(row, at) for row in rows)
+            choices[name] = Counter(dict(values.most_common(_MOST_VALUES)))
+    return choices
+
+
+def means_cancelled(value: str) -> bool:
+    return len(value) <= 40 and bool(_CANCELLED.search(value))

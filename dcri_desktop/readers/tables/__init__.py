@@ -1,0 +1,1 @@
+"""Table files as cells, whatever their format."""

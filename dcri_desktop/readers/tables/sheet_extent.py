@@ -1,0 +1,149 @@
+"""Measuring a sheet before calamine loads it.
+
+calamine allocates the whole rectangle around a sheet's cells. One stray cell in the far corner
+asks for 500 GB, and Rust then ends the process instead of raising an error.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.progress import Progress
+from dcri_desktop.readers import limits
+from dcri_desktop.readers.tables.table import column_letters, column_number
+
+_PIECE_BYTES = 1 << 18
+# A quick search shows that most sheets stay within one of these areas, and need no measuring.
+_USUAL_AREA = rb"A?[A-Z][0-9]{1,5}"
+_WIDE_AREA = rb"[A-R]?[A-Z][0-9]{1,4}"
+_LONG_AREA = rb"[A-Z][0-9]{1,6}"
+_LONG_SHEET_BYTES = 20 * limits.MEGABYTE  # a smaller sheet that is so long has a stray cell
+_PREFIXED_CELL = re.compile(rb":c[\s>/]")
+_REFERENCE = re.compile(r"([A-Z]+)([0-9]+)")
+
+
+def check_before_opening(name: str, archive: ZipFile, progress: Progress) -> None:
+    """All sheets of an OpenDocument file are loaded as it opens."""
+    members = archive.namelist()
+    if "xl/workbook.bin" in members:
+        raise UserError(f"{name} is a binary workbook (XLSB). Save it as XLSX.")
+    if "content.xml" in members and b"encryption-data" not in archive.read("META-INF/manifest.xml"):
+        extent = _OpenDocumentExtent(name)
+        extent.measure(xml_pieces(name, archive, "content.xml", progress))
+        limits.check_text(name, extent.characters, archive.getinfo("content.xml").file_size)
+
+
+def check_before_loading(name: str, archive: ZipFile, title: str, progress: Progress) -> None:
+    """Excel sheets are loaded one at a time, so a runaway sheet need not block the others."""
+    member = sheet_member(archive, title)
+    is_long = archive.getinfo(member).file_size > _LONG_SHEET_BYTES
+    for area in [_LONG_AREA] * is_long + [_USUAL_AREA, _WIDE_AREA]:
+        outside = re.compile(rb'<c(?! r="%b")[\s>/]' % area)
+        pieces = xml_pieces(name, archive, member, progress)
+        if not any(outside.search(piece) or _PREFIXED_CELL.search(piece) for piece in pieces):
+            return
+    _ExcelExtent(f'Sheet "{title}" of {name}').measure(xml_pieces(name, archive, member, progress))
+
+
+def sheet_member(archive: ZipFile, title: str) -> str:
+    members = {member.lower().replace("\\", "/"): member for member in archive.namelist()}
+    workbook = ElementTree.fromstring(archive.read(members["xl/workbook.xml"]))
+    links = ElementTree.fromstring(archive.read(members["xl/_rels/workbook.xml.rels"]))
+    sheet = next(s for s in workbook.iterfind(".//{*}sheet") if s.get("name") == title)
+    link_id = next(value for key, value in sheet.items() if key.endswith("}id"))
+    target = next(link.attrib["Target"] for link in links if link.get("Id") == link_id)
+    return members["xl/" + target.lower().lstrip("/").removeprefix("xl/")]
+
+
+def xml_pieces(
+    name: str, archive: ZipFile, member: str, progress: Progress, tag: bytes = b"<"
+) -> Iterator[bytes]:
+    """The member's XML, cut just before a tag where there is one, so that no tag is split."""
+    size = archive.getinfo(member).file_size
+    rest = b""
+    with archive.open(member) as stream:
+        while piece := stream.read(_PIECE_BYTES):
+            progress(f"Checking {name}", stream.tell() / size)
+            cut = piece.rfind(tag)
+            cut = len(piece) if cut < 0 else cut
+            yield rest + piece[:cut]
+            rest = piece[cut:]
+    yield rest
+
+
+class _Extent(ABC):
+    """The last row and column that hold a value. Cells that are only formatted don't count."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self.row = self.column = 0
+        self.height = self.width = self.filled = self.characters = 0
+
+    def measure(self, pieces: Iterator[bytes]) -> None:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = self.start
+        parser.CharacterDataHandler = self.text
+        for piece in pieces:
+            parser.Parse(piece)
+        self.check()
+
+    @abstractmethod
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        """Take one opening tag into account."""
+
+    def text(self, content: str) -> None:
+        self.characters += len(content)
+
+    def fill(self) -> None:
+        self.filled += 1
+        self.height = max(self.height, self.row)
+        self.width = max(self.width, self.column)
+
+    def check(self) -> None:
+        allowed = max(limits.MAX_MOSTLY_EMPTY_CELLS, limits.MOSTLY_EMPTY_RATIO * self.filled)
+        if self.height * self.width > allowed:
+            raise UserError(
+                f"{self._name} reaches to cell {column_letters(self.width - 1)}{self.height} but "
+                "is nearly empty, which is past the limit for empty cells. Delete the stray "
+                "cells, or copy the table into a new workbook."
+            )
+        limits.check_shape(self._name, self.height, self.width)
+
+
+class _ExcelExtent(_Extent):
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = tag.rpartition(":")[2]
+        if tag == "row":
+            self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+        elif tag == "c":
+            self.column += 1
+            if reference := _REFERENCE.fullmatch(attributes.get("r", "").upper()):
+                self.row, self.column = int(reference[2]), column_number(reference[1]) + 1
+        elif tag in ("v", "is"):
+            self.fill()
+
+
+class _OpenDocumentExtent(_Extent):
+    """Measures the sheets as one, stacked, since they are all in memory together."""
+
+    _rows_repeated = _cells_repeated = 1
+
+    def text(self, content: str) -> None:
+        self.characters += len(content.strip()) * self._rows_repeated * self._cells_repeated
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "table:table":
+            self.row = self.height
+        elif tag == "table:table-row":
+            self._rows_repeated = int(attributes.get("table:number-rows-repeated", 1))
+            self.row, self.column = self.row + self._rows_repeated, 0
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            self._cells_repeated = int(attributes.get("table:number-columns-repeated", 1))
+            self.column += self._cells_repeated
+            if any(key.startswith("office:") or key == "table:formula" for key in attributes):
+                # A repeated value counts once: a few bytes must not vouch for a vast sheet.
+                self.fill()

@@ -1,0 +1,1 @@
+"""Bringing reports into a project."""

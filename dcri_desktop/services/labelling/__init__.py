@@ -1,0 +1,1 @@
+"""People's labels: confirmed, checked blind, or reviewed by a second person."""

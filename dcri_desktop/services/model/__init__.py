@@ -1,0 +1,1 @@
+"""From a project to suggestions, and what can be said about them."""

@@ -1,0 +1,137 @@
+"""Writing the results to a file."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.settings import EXAMPLE_CAVEAT, METHODS
+from dcri_desktop.domain.trail import Action
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.exports.files import write_bytes
+from dcri_desktop.exports.tables import Cell, Sheet, distinct_header, write_sheet
+from dcri_desktop.services.labelling.second_review import acceptance_of
+from dcri_desktop.services.model.drafts import Draft
+from dcri_desktop.services.model.results import Results, Standing
+from dcri_desktop.services.projects.project import SUFFIX, Outcome, Project
+from dcri_desktop.services.records.released_model import in_force
+
+
+def export_results(
+    project: Project,
+    draft: Draft,
+    path: Path,
+    progress: Progress = unwatched,
+    *,
+    full: bool,
+    keys: Sequence[str] | None = None,
+) -> Outcome:
+    """Each report's label; with `full` also its provenance, text and the user's own columns.
+
+    With `keys`, only those reports, in that order.
+    """
+    if path.suffix.lower() == SUFFIX:
+        raise UserError(f"“{path.name}” is a project's name. Export to a .xlsx or .csv file.")
+    project.require(Action.EXPORT)
+    draft = in_force(project, draft, progress) or draft
+    results = Results.of(project.state, draft)
+    if results.draft is None:
+        raise UserError("The project changed while it was being exported. Export it again.")
+    sheet = results_sheet(results, full=full)
+    if keys is not None:
+        rows = map(project.state.reports.row_of.get, keys)
+        sheet = replace(sheet, rows=[sheet.rows[row] for row in rows if row is not None])
+    write_sheet(path, replace(sheet, about=_about(project, draft)), progress)
+
+    summary = f"Exported {counted(len(sheet.rows), 'report')} to “{path.name}”"
+    return project.record_export(summary, [f"Model: {_name(draft)}", f"Method: {draft.method}"])
+
+
+def results_sheet(results: Results, *, full: bool) -> Sheet:
+    columns = _label_columns(results)
+    if full:
+        columns += _record_columns(results)
+    elif results.draft and results.draft.release:
+        columns.append(_model_column(results))
+    rows = list(zip(*(cells for _, cells in columns), strict=True))
+    return Sheet(distinct_header([name for name, _ in columns]), rows)
+
+
+def _name(draft: Draft) -> str:
+    return f"{draft.id} ({draft.release})" if draft.release else draft.id
+
+
+def _model_column(results: Results) -> tuple[str, list[Cell]]:
+    model = f"{results.draft.method} {_name(results.draft)}" if results.draft else ""
+    return "model", np.where(results.is_confirmed, "", model).tolist()
+
+
+def _label_columns(results: Results) -> list[tuple[str, list[Cell]]]:
+    ranks = np.zeros(len(results.labels), int)
+    ranks[results.review_queue] = np.arange(1, len(results.review_queue) + 1)
+    return [
+        ("id", [report.key for report in results.state.reports]),
+        ("label", list(results.label_texts("|"))),
+        ("confidence", results.confidence.astype(float).round(4).tolist()),
+        ("undecided", np.where(results.standing == Standing.UNDECIDED, "yes", "no").tolist()),
+        ("source", np.where(results.is_confirmed, "expert", "model").tolist()),
+        ("review_rank", [rank or "" for rank in ranks.tolist()]),
+    ]
+
+
+def _record_columns(results: Results) -> list[tuple[str, list[Cell]]]:
+    state = results.state
+    entry_of = {
+        key: state.trail.entry(label.given_in) for key, label in state.peoples_labels.items()
+    }
+    entries = [entry_of.get(report.key) for report in state.reports]
+    columns: list[tuple[str, list[Cell]]] = [
+        ("status", [Standing(standing).text for standing in results.standing.tolist()]),
+        ("confirmed_by", [entry.user if entry else "" for entry in entries]),
+        ("confirmed_at", [entry.at if entry else "" for entry in entries]),
+        _model_column(results),
+        ("date", [report.date for report in state.reports]),
+        ("text", [report.text for report in state.reports]),
+    ]
+    if state.accounts:
+        accepted = (acceptance_of(state, report.key) for report in state.reports)
+        users: list[Cell] = [state.trail.entry(a.entry).user if a else "" for a in accepted]
+        columns.insert(3, ("accepted_by", users))
+    for name in state.reports.field_names:
+        columns.append((name, [report.fields.get(name, "") for report in state.reports]))
+    return columns
+
+
+def _about(project: Project, draft: Draft) -> list[tuple[str, str]]:
+    state = project.state
+    names = state.class_names
+    about = [
+        ("Project", project.path.name if project.path else "not saved"),
+        ("Exported", project.actor.now()),
+        ("Exported by", project.actor.user),
+        ("Made with", draft.made_with),
+        ("Method", f"{draft.method} ({METHODS[draft.method]})"),
+        ("Model", _name(draft)),
+        ("Confidence", "A score from 0 to 1 that orders the suggestions. It is not a probability."),
+    ]
+    if draft.release:  # the project's own may have been revised since
+        about.append(("References", f"As listed in the record of {draft.release}"))
+    else:
+        about += [("Reference", f"{names[r.class_id]}: {r.name}") for r in state.references]
+    if project.path:
+        head = state.trail.entries[-1]
+        about.append(("Audit trail", f"Entry {head.id}, hash {head.hash}"))
+    if state.settings.is_example:
+        about.append(("Note", EXAMPLE_CAVEAT))
+    return about
+
+
+def export_file(project: Project, what: str, path: Path, content: bytes) -> Outcome:
+    project.require(Action.EXPORT)
+    write_bytes(path, content)
+    details = [f"SHA-256: {hashlib.sha256(content).hexdigest()}"]
+    return project.record_export(f"Exported {what} to “{path.name}”", details)

@@ -1,0 +1,101 @@
+"""Shaping what a reference says about its class: sections, sharing, notes and details."""
+
+import hashlib
+from collections.abc import Collection, Mapping
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.imports import Document, Source
+from dcri_desktop.domain.records import Reference
+from dcri_desktop.domain.state import ProjectState
+from dcri_desktop.domain.wording import counted
+from dcri_desktop.readers.cleaning import tidy
+from dcri_desktop.readers.documents.identity import Identity
+from dcri_desktop.services.projects.project import Outcome, Project
+from dcri_desktop.services.taxonomy.classes import class_of
+from dcri_desktop.services.taxonomy.reference_edits import NOTES, ReferenceEdits, reference_of
+from dcri_desktop.text.sections import LEAF, Section, sections, with_subsections
+
+__all__ = [
+    "LEAF",
+    "NOTES",
+    "Identity",
+    "Section",
+    "notes_of",
+    "sections",
+    "sections_in_use",
+    "set_identity",
+    "share_document",
+    "switch_section",
+    "with_subsections",
+    "write_notes",
+]
+
+
+def sections_in_use(reference: Reference) -> list[int]:
+    return sorted(set(range(len(sections(reference.text)))).difference(reference.left_out))
+
+
+def switch_section(project: Project, reference_id: str, number: int, *, on: bool) -> Outcome:
+    """Its subsections go with it."""
+    edits, reference = ReferenceEdits(project), reference_of(project.state, reference_id)
+    parts, used = sections(reference.text), set(sections_in_use(reference))
+    family = set(with_subsections(parts, number))
+    edits.switch_on_only(reference, used | family if on else used - family)
+    verb = "Switched on" if on else "Left out"
+    return edits.commit(f"{verb} “{parts[number].title}” of “{reference.name}”")
+
+
+def share_document(
+    project: Project, document: Document | Reference, given: Mapping[str, Collection[int]]
+) -> Outcome:
+    """Gives each class, by name, those sections and no others. Classes are added where needed."""
+    edits = ReferenceEdits(project)
+    source = document.source if isinstance(document, Document) else document
+    users = {user.class_id: user for user in edits.uses_of(source.sha256)}
+    wanted: dict[str, set[int]] = {}
+    for name, numbers in given.items():
+        if numbers:
+            wanted.setdefault(edits.classes.find_or_add(name).id, set()).update(numbers)
+    for class_id, numbers in wanted.items():
+        if class_id in users:
+            reference = users.pop(class_id)
+        elif isinstance(document, Document):
+            reference = edits.add(class_id, document)
+        else:
+            reference = edits.add_use(class_id, document)
+        edits.switch_on_only(reference, numbers)
+    for unwanted in users.values():
+        edits.remove(unwanted)
+    notes = document.notes if isinstance(document, Document) else ()
+    return edits.commit(f"Shared “{source.name}” between {counted(len(wanted), 'class')}", notes)
+
+
+def notes_of(state: ProjectState, class_id: str) -> Reference | None:
+    return next((r for r in state.references_of(class_id) if r.name == NOTES), None)
+
+
+def write_notes(project: Project, class_id: str, text: str, replaces: str = "") -> Outcome:
+    """Edited notes are a new version, so the earlier wording stays."""
+    edits, owner = ReferenceEdits(project), class_of(project.state, class_id)
+    document = as_notes(text)
+    if not replaces:
+        edits.add(class_id, document)
+    elif (old := reference_of(project.state, replaces)).text != document.text:
+        edits.renew(old, document)
+    return edits.commit(f"Wrote notes for “{owner.name}”")
+
+
+def set_identity(project: Project, reference_id: str, identity: Identity) -> Outcome:
+    """For every class that has the document."""
+    edits, reference = ReferenceEdits(project), reference_of(project.state, reference_id)
+    number, version, effective = (" ".join(value.split()) for value in identity)
+    for user in edits.uses_of(reference.sha256):
+        edits.put(user._replace(number=number, version=version, effective=effective))
+    return edits.commit(f"Changed the details of “{reference.name}”")
+
+
+def as_notes(text: str) -> Document:
+    if not (text := tidy(text)):
+        raise UserError("The notes are empty. Write something, or remove them.")
+    content = text.encode(errors="replace")
+    return Document(Source(NOTES, hashlib.sha256(content).hexdigest()), text, content)

@@ -1,0 +1,146 @@
+"""Merging, splitting, retiring, grouping and limiting classes. No label is lost on the way."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.records import ReportClass
+from dcri_desktop.domain.state import Revision
+from dcri_desktop.domain.trail import Action
+from dcri_desktop.domain.wording import counted, listed
+from dcri_desktop.services.projects.project import Outcome, Project
+from dcri_desktop.services.taxonomy.classes import class_of
+from dcri_desktop.services.taxonomy.curation import sections_in_use
+from dcri_desktop.services.taxonomy.label_changes import relabelled
+from dcri_desktop.services.taxonomy.reference_edits import ReferenceEdits, reference_of
+
+
+@dataclass(frozen=True)
+class Split:
+    """What moves to a new class. The rest stays where it is."""
+
+    name: str
+    sections: Mapping[str, Collection[int]]  # by the reference's id
+    keys: Collection[str]  # of reports with a confirmed label or a test label
+    term_edit_ids: Collection[str]
+
+
+def merge_classes(project: Project, class_id: str, into_id: str) -> Outcome:
+    state, edits = project.state, ReferenceEdits(project)
+    old, into = class_of(state, class_id), class_of(state, into_id)
+    if old == into:
+        raise UserError("A class cannot be merged into itself. Choose another.")
+    if into.retired and not old.retired:
+        raise UserError(f"“{into.name}” is retired. Reinstate it first, or choose another class.")
+    twins = {reference.sha256: reference for reference in state.references_of(into_id)}
+    for reference in state.references_of(class_id):
+        if twin := twins.get(reference.sha256):
+            edits.switch_on_only(twin, {*sections_in_use(twin), *sections_in_use(reference)})
+            edits.remove(reference)
+        else:
+            edits.put(reference._replace(class_id=into_id))
+    everything = Split(
+        "", {}, {*state.labels, *state.test_labels}, {e.id for e in state.term_edits}
+    )
+    revision = replace(edits.revision(), classes=[old._replace(removed=True)])
+    moved = [f"{into.name}: took over {r.name}" for r in state.references_of(class_id)]
+    summary = f"Merged “{old.name}” into “{into.name}”"
+    return _move(project, summary, [*moved, *edits.details()], revision, everything, old, into)
+
+
+def split_class(project: Project, class_id: str, split: Split) -> Outcome:
+    state, edits = project.state, ReferenceEdits(project)
+    old, new = class_of(state, class_id), edits.classes.add(split.name)
+    edits.classes.describe_new(old._replace(id=new.id, name=new.name, colour=new.colour))
+    for reference_id, numbers in split.sections.items():
+        reference = reference_of(state, reference_id)
+        edits.switch_on_only(edits.add_use(new.id, reference), numbers)
+        if staying := set(sections_in_use(reference)).difference(numbers):
+            edits.switch_on_only(reference, staying)
+        else:
+            edits.remove(reference)
+    summary = f"Split “{new.name}” from “{old.name}”"
+    return _move(project, summary, edits.details(), edits.revision(), split, old, new)
+
+
+def _move(
+    project: Project,
+    summary: str,
+    details: list[str],
+    revision: Revision,
+    moving: Split,
+    old: ReportClass,
+    new: ReportClass,
+) -> Outcome:
+    """Commits the revision, with the labels and term edits that pass from `old` to `new`."""
+    state = project.state
+    knowing = state.applied(Revision(classes=[new]))
+    labels, lines = relabelled(knowing, state.labels, moving.keys, old.id, new.id)
+    tests, test_lines = relabelled(knowing, state.test_labels, moving.keys, old.id, new.id)
+    term_edits = [
+        edit._replace(class_id=new.id)
+        for edit in state.term_edits
+        if edit.class_id == old.id and edit.id in moving.term_edit_ids
+    ]
+    details += [*lines, *(f"{line} (test label)" for line in test_lines)]
+    details += [f"Term {listed(edit.words)}: {old.name} → {new.name}" for edit in term_edits]
+    revision = replace(revision, labels=labels, test_labels=tests, term_edits=term_edits)
+    summary += f", with {counted(len(labels), 'confirmed label')}" if labels else ""
+    return project.commit(Action.CLASS, summary, details, revision)
+
+
+def set_retired(project: Project, class_id: str, *, retired: bool) -> Outcome:
+    """A retired class keeps its labels, terms and references, but is never suggested."""
+    old = class_of(project.state, class_id)
+    if retired and sum(not c.retired for c in project.state.classes if c != old) < 2:
+        raise UserError("At least two classes must stay in use. Add another class first.")
+    new = old._replace(retired=retired)
+    verb = "Retired" if retired else "Reinstated"
+    return _rescope(project, f"{verb} the class “{old.name}”", [(old, new)])
+
+
+def set_scope(
+    project: Project,
+    class_id: str,
+    group: str,
+    limit: tuple[str, Sequence[str]],
+    *,
+    for_whole_group: bool = False,
+) -> Outcome:
+    """Sets a class's group, and the column and values that it, or all its group, is limited to."""
+    state, chosen = project.state, class_of(project.state, class_id)
+    group, (column, values) = " ".join(group.split()), limit
+    group = next((c.group for c in state.classes if c.group.casefold() == group.casefold()), group)
+    if column and not values:
+        raise UserError(f"Choose at least one value of “{column}”, or no limit.")
+    pairs = []
+    for old in state.classes:
+        if old == chosen or (for_whole_group and group and old.group == group):
+            new = old._replace(
+                group=group, limit_column=column, limit_values=tuple(values if column else ())
+            )
+            pairs.append((old, new))
+    return _rescope(project, f"Changed the group or limit of “{chosen.name}”", pairs)
+
+
+def limit_in_words(report_class: ReportClass) -> str:
+    if report_class.retired:
+        return "Retired: it keeps its labels, and is no longer suggested"
+    if not report_class.limit_column:
+        return ""
+    values = [value or "empty" for value in report_class.limit_values]
+    return f"Only where {report_class.limit_column} is {' or '.join(values)}"
+
+
+def _rescope(
+    project: Project, summary: str, pairs: Sequence[tuple[ReportClass, ReportClass]]
+) -> Outcome:
+    def scope(report_class: ReportClass) -> str:
+        return f"{report_class.group or 'no group'}, {limit_in_words(report_class) or 'no limit'}"
+
+    changed = [(old, new) for old, new in pairs if old != new]
+    if not changed:
+        return Outcome.nothing("The class is unchanged")
+    details = [f"{old.name}: {scope(old)} → {scope(new)}" for old, new in changed]
+    revision = Revision(classes=[new for _, new in changed])
+    return project.commit(Action.CLASS, summary, details, revision)

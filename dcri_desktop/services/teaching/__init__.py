@@ -1,0 +1,1 @@
+"""Questioning the model, and what would improve it."""

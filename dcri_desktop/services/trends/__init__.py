@@ -1,0 +1,1 @@
+"""Trends, signals, recurrence and the periodic review."""

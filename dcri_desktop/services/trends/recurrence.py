@@ -1,0 +1,211 @@
+"""Has this happened before? Earlier reports that resemble a report or a text."""
+
+import hashlib
+import re
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from difflib import get_close_matches
+from typing import NamedTuple
+
+import numpy as np
+
+from dcri_desktop.domain.periods import Span, months_before
+from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.records import Report
+from dcri_desktop.domain.settings import Settings
+from dcri_desktop.domain.state import ProjectState
+from dcri_desktop.learn.similar import WordIndex, best_first, with_meaning
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.glossaries import glossary_of
+from dcri_desktop.services.model.results import Flags, Floats, Results
+from dcri_desktop.services.projects.fields import having, value_counts
+from dcri_desktop.services.projects.report_dates import ReportDates
+from dcri_desktop.text.counts import count_terms
+from dcri_desktop.text.tokens import Tokeniser
+
+CLOSENESS = ("Loosely alike", "Alike", "Very alike")
+# The least likeness for each of those. Any two reports of one site share some meaning.
+_BY_WORDS, _WITH_MEANING = (0.1, 0.25, 0.55), (0.2, 0.35, 0.65)
+_FEW = 3
+_MOST_VALUES = 500
+_ID_LIKE = re.compile(r"(?=.*\d)(?:\w{1,6} )?\S{1,40}")
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    key: str = ""  # of the report that the text is from, if any
+    until: date | None = None  # None takes reports of any date
+    months: int | None = 24  # to look back; None has no limit
+    class_id: str | None = None
+    column: str = ""
+    value: str = ""
+    most: int = 20
+
+    @staticmethod
+    def about(state: ProjectState, typed: str, today: date) -> "Question":
+        """`typed` is a report's id, or else any text."""
+        typed = typed.strip()
+        rows = state.reports.row_of
+        row = rows.get(typed, rows.get(typed.upper()))
+        if row is None:
+            return Question(typed, until=today)
+        return Question.about_report(state.reports[row])
+
+    @staticmethod
+    def about_report(report: Report) -> "Question":
+        until = date.fromisoformat(report.date) if report.date else None
+        return Question(report.text, report.key, until)
+
+    @property
+    def subject(self) -> str:
+        """Stays the same under any filter, and is short enough to keep with a record."""
+        return self.key or hashlib.sha256(self.text.encode()).hexdigest()
+
+    @property
+    def window(self) -> Span | None:
+        if self.until is None:
+            return None
+        return Span(months_before(self.until, self.months) if self.months else date.min, self.until)
+
+
+class Match(NamedTuple):
+    row: int
+    likeness: float
+    closeness: str
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    results: Results
+    question: Question
+    matches: list[Match]
+    searched: int
+    undated: int  # among those searched
+    alike: int  # before `Question.most` cut the list
+    words_only_because: str
+    meant: Sequence[str] = ()  # reports' ids, if what was typed looks like a slip for one
+
+    @property
+    def method(self) -> str:
+        because = self.words_only_because
+        return f"by words alone, because {because}" if because else "by words and meaning"
+
+
+class _Index:
+    def __init__(self, state: ProjectState, classifier: Classifier, progress: Progress) -> None:
+        self.reports, self.glossary = state.reports, glossary_of(state)
+        self.words = WordIndex(classifier.report_counts(state, progress))
+        self.dates = ReportDates.of(state.reports)
+        self.vectors: Floats | None = None
+        self.unread: list[str] = []
+
+
+class Finder:
+    """Serves one project, from any thread, and keeps its index while the reports stay the same."""
+
+    def __init__(self, classifier: Classifier) -> None:
+        self._classifier = classifier
+        self._index: _Index | None = None
+        self._indexing = threading.Lock()
+
+    def earlier_like(
+        self, results: Results, row: int, progress: Progress = unwatched
+    ) -> list[Match]:
+        """The reports most like one, from any time before it."""
+        question = replace(
+            Question.about_report(results.state.reports[row]), months=None, most=_FEW
+        )
+        return self.search(results, question, progress).matches
+
+    def search(
+        self, results: Results, question: Question, progress: Progress = unwatched
+    ) -> SearchResult:
+        index = self._current_index(results.state, progress)
+        likeness = index.words.likeness(count_terms([question.text], index.glossary))
+        because = self._why_words_only(results.state.settings, index, question)
+        if not likeness.any() and (meant := _ids_near(results.state, question)):
+            return SearchResult(results, question, [], 0, 0, 0, because, meant)
+        if index.vectors is not None and not because:
+            query = self._classifier.vectors.matrix([question.text])[0]
+            likeness = with_meaning(likeness, index.vectors, query)
+        steps = _BY_WORDS if because else _WITH_MEANING
+        searched = _in_scope(results, question, index.dates)
+        alike = np.flatnonzero(searched & (likeness >= steps[0]) & bool(question.text.strip()))
+        matches = [
+            Match(row, float(likeness[row]), CLOSENESS[sum(likeness[row] >= s for s in steps[1:])])
+            for row in best_first(likeness, alike, question.most).tolist()
+        ]
+        undated = int((searched & (index.dates.days == 0)).sum())
+        return SearchResult(
+            results, question, matches, int(searched.sum()), undated, len(alike), because
+        )
+
+    def _current_index(self, state: ProjectState, progress: Progress) -> _Index:
+        with self._indexing:
+            index = self._index
+            if (
+                index is None
+                or index.reports is not state.reports
+                or index.glossary != glossary_of(state)
+            ):
+                index = self._index = None  # frees its memory before the next is built
+                index = self._index = _Index(state, self._classifier, progress)
+            vectors = self._classifier.vectors
+            # Asking after one unread text is quick; asking after all of them is not.
+            if (
+                state.settings.can_read_meaning
+                and index.vectors is None
+                and not vectors.missing(index.unread[-1:])
+            ):
+                texts = state.reports.texts
+                index.unread = vectors.missing(texts)
+                index.vectors = None if index.unread else vectors.matrix(texts)
+            return index
+
+    def _why_words_only(self, settings: Settings, index: _Index, question: Question) -> str:
+        vectors = self._classifier.vectors
+        if not settings.can_read_meaning:
+            return "meaning is read only in English"
+        if index.vectors is not None and not vectors.missing([question.text]):
+            return ""
+        if not vectors.can_encode:
+            return "the sentence model is not installed"
+        return "not every report has been read for meaning yet" if index.vectors is None else ""
+
+
+def _ids_near(state: ProjectState, question: Question) -> list[str]:
+    """Searched as a text, a mistyped id would find nothing, and pass for "no recurrence"."""
+    if question.key or not _ID_LIKE.fullmatch(question.text):
+        return []
+    ids = {key.casefold(): key for key in state.reports.row_of}
+    return [ids[near] for near in get_close_matches(question.text.casefold(), ids, cutoff=0.7)]
+
+
+def _in_scope(results: Results, question: Question, dates: ReportDates) -> Flags:
+    reports = results.state.reports
+    # A report without a date may well be an earlier one.
+    wanted: Flags = dates.within(question.window) | (dates.days == 0)
+    if question.key in reports.row_of:
+        wanted[reports.row_of[question.key]] = False
+    if question.class_id in results.class_ids:
+        wanted &= results.members[:, results.class_ids.index(question.class_id)]
+        wanted &= ~results.is_withheld  # being listed would give their suggestion away
+    if question.column:
+        wanted &= having(reports, question.column, [question.value])
+    return wanted
+
+
+def common_values(state: ProjectState, column: str) -> list[str]:
+    """What a column can be filtered by, in alphabetical order."""
+    values = [value for value, _ in value_counts(state.reports, column)[:_MOST_VALUES]]
+    return sorted(values, key=str.casefold)
+
+
+def shared_words(text: str, other: str, language: str) -> list[tuple[int, int]]:
+    """Where `text` has a word of `other`, in any of its forms."""
+    tokeniser = Tokeniser(language)
+    terms = {token.term for token in tokeniser.tokens(other)}
+    return [(start, end) for term, start, end in tokeniser.tokens(text) if term in terms]

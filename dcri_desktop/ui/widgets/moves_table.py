@@ -1,0 +1,19 @@
+"""The reports that a change gives another class."""
+
+from dcri_desktop.services.model.results import Ints, Results
+from dcri_desktop.ui.tables.cells import Cell
+from dcri_desktop.ui.tables.grids import CellTable
+
+
+class MovesTable(CellTable):
+    def show_moves(self, before: Results, after: Results, rows: Ints, *captions: str) -> None:
+        """`captions` head the columns of `before` and `after`."""
+
+        def cell(place: int, column: int) -> Cell:
+            row, results = rows[place], (before, after)[column % 2]
+            if column < 2:
+                report = after.state.reports[row]
+                return Cell((report.key, report.title)[column])
+            return Cell(results.label_text(row), results.label_colour(row))
+
+        self.fill([Cell(name) for name in ("Id", "Report", *captions)], len(rows), cell, [1])

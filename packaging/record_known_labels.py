@@ -1,0 +1,14 @@
+"""Rewrites the self-test's known labels, after a change that is meant to move labels."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from dcri_desktop.services.model import sentence_model
+from dcri_desktop.services.projects.project import Actor
+from dcri_desktop.services.selftest.methods import KNOWN_LABELS, record_known_labels
+
+if __name__ == "__main__":
+    sentence_model.fetch()
+    with TemporaryDirectory() as scratch:
+        record_known_labels(Path(scratch), Actor.of_this_computer())
+    print(f"Wrote {KNOWN_LABELS}")
