@@ -11,6 +11,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.imports import (
     IncomingReport,
     LabelBatch,
@@ -24,7 +25,7 @@ from dcri_desktop.services.labelling.labels import import_labels
 from dcri_desktop.services.model.classification import Classifier
 from dcri_desktop.services.model.results import Results
 from dcri_desktop.services.model.vectors import Vectors
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.services.taxonomy.references import add_references
 
 DATA = Path(__file__).resolve().parents[1] / os.environ.get("DCRI_DATA", "../shared") / "data"

@@ -18,6 +18,7 @@ from itertools import count
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.imports import IncomingReport, ReportBatch, Source, TableOptions
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.services.importing.example import example_in
@@ -25,7 +26,7 @@ from dcri_desktop.services.importing.reports import import_reports
 from dcri_desktop.services.labelling.labels import set_labels
 from dcri_desktop.services.model.classification import Classifier
 from dcri_desktop.services.model.drafts import save_draft
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.services.projects.settings import change_settings
 from dcri_desktop.services.records.verification import verify
 from dcri_desktop.store import migrations

@@ -14,9 +14,10 @@ from statistics import median
 from python_calamine import CalamineWorkbook
 from timing import open_window, timed
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.settings import Settings
 from dcri_desktop.services.importing.reading import read_table
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.ui.dialogs.table_import import TableImportDialog
 from dcri_desktop.ui.navigation import Place
 

@@ -12,7 +12,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from dcri_desktop.services.projects.project import Actor
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.ui.main_window import MainWindow
 from dcri_desktop.ui.preferences import Preferences
 from dcri_desktop.ui.runtime import tune_runtime

@@ -103,17 +103,15 @@ def features(folder: Path) -> dict[str, Timing]:
         workspace = window.workspace
         workspace.safekeeping.timer.stop()  # a backup has its own row, and would swell another
         for place in list(Place)[1:]:
-            time_it(f"Show {place}", partial(workspace.go, place))
-        for place, feature, action in _uses(workspace):
+            feature = f"Show {place}" + ", and warm up its model" * (place is Place.REVIEW)
+            time_it(feature, partial(workspace.go, place))
+        for place, feature, action in _uses(workspace, folder):
             timed(window, partial(workspace.go, place))
             time_it(feature, action)
-        for suffix in ("csv", "xlsx"):
-            with patch.object(FilePicker, "_ask", return_value=[folder / f"out.{suffix}"]):
-                time_it(f"Export as {suffix.upper()}", workspace.flows.export_results)
         return timings
 
 
-def _uses(workspace: Workspace) -> list[tuple[Place, str, Callable[[], object]]]:
+def _uses(workspace: Workspace, folder: Path) -> list[tuple[Place, str, Callable[[], object]]]:
     reports, terms, review, recurrence = (
         workspace.panes[place]
         for place in (Place.REPORTS, Place.TERMS, Place.REVIEW, Place.RECURRENCE)
@@ -122,17 +120,22 @@ def _uses(workspace: Workspace) -> list[tuple[Place, str, Callable[[], object]]]
     duplicates = ReportQuery(flaw=Flaw.DUPLICATE)
     assignment = edit_of(EditKind.ASSIGN, "engine", class_id=session.state.classes[0].id)
     draw = partial(session.do, lambda project, _: draw_sample(project, 100, seed=1))
+
+    def export(name: str) -> None:
+        with patch.object(FilePicker, "_ask", return_value=[folder / name]):
+            workspace.flows.export_results()
+
     return [
         (Place.REPORTS, "Sort the reports", partial(reports.table.sort_by, 2)),
         (Place.REPORTS, "Search the reports", partial(reports.search.setText, "engine oil")),
         (Place.REPORTS, "Find duplicates", partial(reports.reveal, duplicates)),
         (Place.RECURRENCE, "Find similar reports", partial(recurrence.reveal, "D5000")),
         (Place.TERMS, "Sort the terms", partial(terms.table.sort_by, 5)),
-        (Place.REVIEW, "First answer after opening, with its refit", answer),
         (Place.REVIEW, "Answer, with its refit", answer),
         (Place.REVIEW, "Undo, with its refit", workspace.flows.undo),
-        (Place.REVIEW, "Find similar batches", partial(review.reveal, "Similar batches")),
-        (Place.REVIEW, "Find terms to ask about", partial(review.reveal, "Terms")),
+        (Place.REVIEW, "Fill the other queues", review.pause.timeout.emit),
+        (Place.OVERVIEW, "Export as CSV", partial(export, "out.csv")),
+        (Place.OVERVIEW, "Export as XLSX", partial(export, "out.xlsx")),
         (Place.TERMS, "Preview a term edit", partial(terms.pending.propose, [assignment])),
         (Place.ACCURACY, "Draw a blind sample, with its refit", draw),
         (Place.AUDIT, "Back up, and check the backup", workspace.safekeeping.back_up_now),

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dcri_desktop.services.projects.project import Actor
+    from dcri_desktop.domain.actor import Actor
     from dcri_desktop.services.selftest.checks import Check
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 import platformdirs
 import pytest
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.settings import Settings
 from dcri_desktop.services.model import sentence_model
 from dcri_desktop.services.people import keys
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.ui.dialogs.files import FilePicker
 from support.driver import Driver
 from support.site import fill

@@ -33,8 +33,9 @@ def check_labels(
     table: TableOptions,
 ) -> None:
     """Find the labels that look wrong."""
+    from dcri_desktop.domain.actor import Actor
     from dcri_desktop.services.model.classification import Classifier
-    from dcri_desktop.services.projects.project import Actor, Project
+    from dcri_desktop.services.projects.project import Project
     from dcri_desktop.services.taxonomy.references import files_by_class
     from dcri_desktop.services.teaching.label_checks import check, write_check
 

@@ -79,7 +79,8 @@ def classify(
 def _project_with(
     settings: Settings, path: Path | None, user: str | None, reason: str
 ) -> AbstractContextManager["Project"]:
-    from dcri_desktop.services.projects.project import Actor, Project
+    from dcri_desktop.domain.actor import Actor
+    from dcri_desktop.services.projects.project import Project
 
     if path and path.exists():
         return opened(path, user, reason)

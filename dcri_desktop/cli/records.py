@@ -26,7 +26,7 @@ def package(path: Path, out: Path, user: str | None) -> None:
 @click.argument("project", type=PATH)
 def backup(project: Path) -> None:
     """Make a checked backup beside a project."""
+    from dcri_desktop.domain.actor import Actor
     from dcri_desktop.services.projects.backups import back_up
-    from dcri_desktop.services.projects.project import Actor
 
     say(f"Backed up to “{back_up(project, Actor.of_this_computer().clock()).path}”.")

@@ -13,7 +13,7 @@ from dcri_desktop.domain.errors import UserError
 from dcri_desktop.services.installation import user_data_folder
 
 if TYPE_CHECKING:
-    from dcri_desktop.services.projects.project import Actor
+    from dcri_desktop.domain.actor import Actor
     from dcri_desktop.services.selftest.checks import Check
 
     WindowChecks = Callable[[Path, Actor, ExitStack], list[Check]]
@@ -31,7 +31,7 @@ def selftest_command(window_checks: "WindowChecks") -> click.Command:
 
 
 def _run(window_checks: "WindowChecks", out: Path | None) -> bool:
-    from dcri_desktop.services.projects.project import Actor
+    from dcri_desktop.domain.actor import Actor
     from dcri_desktop.services.selftest import checks
     from dcri_desktop.services.selftest.plan import checks_without_window
 

@@ -20,8 +20,9 @@ user_option = click.option(
 
 @contextmanager
 def opened(path: Path, user: str | None, reason: str = "") -> Iterator["Project"]:
+    from dcri_desktop.domain.actor import Actor
     from dcri_desktop.services.people.sign_in import sign_in
-    from dcri_desktop.services.projects.project import Actor, Project
+    from dcri_desktop.services.projects.project import Project
 
     with closing(Project.open(path, Actor.of_this_computer())) as project:
         if project.state.accounts:

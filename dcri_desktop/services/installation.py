@@ -9,6 +9,7 @@ import platformdirs
 from dcri_desktop.domain.resources import RESOURCES
 
 IS_BUNDLED = bool(getattr(sys, "frozen", False))  # built for an installer, with its own Python
+SUFFIX = ".dcri"  # of project files, which the installers register
 GUIDE = RESOURCES.parent / "docs"
 
 # Only bundled builds have these three.

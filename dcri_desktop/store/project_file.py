@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from dcri_desktop.domain.changes import EVERYTHING, Change
 from dcri_desktop.domain.errors import Damaged, UserError
@@ -138,7 +138,8 @@ class ProjectFile:
             entry = entry._replace(hash=chain.entry_hash(entry, head_hash))
             marks = ", ".join("?" * len(entry))
             self._connection.execute(f"INSERT INTO audit VALUES ({marks})", chain.entry_row(entry))
-            self._connection.executemany("REPLACE INTO cache VALUES (?, ?)", (cache or {}).items())
+            for name, content in (cache or {}).items():
+                self._keep(name, content)
         self._head = entry.hash
         return entry
 
@@ -158,16 +159,26 @@ class ProjectFile:
                 self._connection.executemany(statement, sealed)
         return str(content)
 
+    def _keep(self, name: str, content: bytes) -> None:
+        # As a query's value, tens of megabytes would be copied while every other thread waits.
+        statement = "REPLACE INTO cache VALUES (?, zeroblob(?))"
+        row = self._connection.execute(statement, (name, len(content))).lastrowid
+        with self._connection.blobopen("cache", "content", cast(int, row)) as blob:
+            blob.write(content)
+
     def cached(self, name: str) -> bytes | None:
-        return self._content("SELECT content FROM cache WHERE name = ?", name)
+        return self._content("cache", "name", name)
 
     def original(self, sha256: str) -> bytes | None:
-        return self._content("SELECT content FROM originals WHERE sha256 = ?", sha256)
+        return self._content("originals", "sha256", sha256)
 
-    def _content(self, query: str, key: str) -> bytes | None:
+    def _content(self, table: str, column: str, key: str) -> bytes | None:
+        query = f"SELECT rowid FROM {table} WHERE {column} = ? AND typeof(content) = 'blob'"
         with self._reading():
-            rows = self._connection.execute(query, (key,)).fetchall()
-        return bytes(rows[0][0]) if rows else None
+            for (row,) in self._connection.execute(query, (key,)).fetchall():
+                with self._connection.blobopen(table, "content", row, readonly=True) as blob:
+                    return blob.read()
+        return None
 
     def vectors(self) -> dict[bytes, bytes]:
         with self._reading():

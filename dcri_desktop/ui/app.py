@@ -5,18 +5,20 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from dcri_desktop import __version__
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.resources import APP_ICON
 from dcri_desktop.services.installation import user_data_folder
-from dcri_desktop.services.projects.project import Actor
 from dcri_desktop.ui.crash import report_bug
 from dcri_desktop.ui.main_window import NAME, MainWindow
 from dcri_desktop.ui.preferences import Preferences
 from dcri_desktop.ui.runtime import tune_runtime
+
+_PAINTED_AFTER_MS = 200
 
 
 class Application(QApplication):
@@ -53,4 +55,6 @@ def run(project: Path | None, example: bool) -> int:
         window.open_project(project)
     elif example:
         window.open_example()
+    else:
+        QTimer.singleShot(_PAINTED_AFTER_MS, window, window.load_the_rest)
     return app.exec()

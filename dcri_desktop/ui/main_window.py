@@ -1,10 +1,10 @@
 """The window: the start screen, or one open project.
 
-The project's modules load numpy, so they are imported when a project opens, not at start-up.
+The project's modules load numpy, so they are imported once the start screen is up.
 """
 
 import gc
-from collections.abc import Callable
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -20,12 +20,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dcri_desktop.domain.errors import Damaged, NoProject
-from dcri_desktop.domain.progress import Progress
-from dcri_desktop.domain.settings import Settings
-from dcri_desktop.services.projects import backups
-from dcri_desktop.services.projects.project import SUFFIX, Actor, Outcome, Project
-from dcri_desktop.ui.dialogs.files import FilePicker, dropped_paths
+from dcri_desktop.domain.actor import Actor
+from dcri_desktop.services.installation import SUFFIX
+from dcri_desktop.ui.dialogs.files import dropped_paths
 from dcri_desktop.ui.dialogs.messages import tell
 from dcri_desktop.ui.menus import Menus
 from dcri_desktop.ui.preferences import Preferences
@@ -37,7 +34,9 @@ from dcri_desktop.ui.theme import APPEARANCES, apply_theme
 if TYPE_CHECKING:
     from dcri_desktop.services.model.drafts import Draft
     from dcri_desktop.services.model.vectors import Vectors
+    from dcri_desktop.services.projects.project import Outcome, Project
     from dcri_desktop.ui.lock_screen import LockScreen
+    from dcri_desktop.ui.opening import Opening
     from dcri_desktop.ui.workspace import Workspace
 
 NAME = "DCRI Desktop"
@@ -49,12 +48,10 @@ class MainWindow(QMainWindow):
         self.preferences, self._actor = preferences, actor
         self.workspace: Workspace | None = None
         self.lock_screen: LockScreen | None = None
-        self._opening: list[Project] = []  # opened by a worker, and not yet on show
         self._apply_theme()
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.tasks = Tasks(self)
         self.tasks.refused.connect(self._tell)
-        self._files = FilePicker(self, preferences)
         self.start_screen = StartScreen(
             self.new_project, self.choose_project, self.open_example, self.open_project
         )
@@ -83,85 +80,38 @@ class MainWindow(QMainWindow):
         if self.workspace:
             self.workspace.refresh_everything()
 
+    @cached_property
+    def opening(self) -> "Opening":
+        from dcri_desktop.ui.opening import Opening
+
+        return Opening(self, self._actor, self._show_project)
+
+    def load_the_rest(self) -> None:
+        """While the user is still choosing a project."""
+        self.tasks.start(
+            Lane.FILE, lambda _: import_module("dcri_desktop.ui.workspace"), lambda _: None
+        )
+
     def new_project(self) -> None:
-        kinds = {"DCRI Desktop project": SUFFIX}
-        if path := self._files.to_save("New project", "Deviations", kinds, may_replace=False):
-            self._open(lambda _: Project.create(path, self._actor, Settings()))
+        self.opening.new()
 
     def choose_project(self) -> None:
-        for path in self._files.to_open("Open a project", "DCRI Desktop projects", [SUFFIX]):
-            self.open_project(path)
+        self.opening.choose()
 
     def open_project(self, path: Path) -> None:
-        if path.suffix == backups.BACKUP_SUFFIX:
-            self.offer_backups(backups.project_behind(path.absolute()))
-        else:
-            self._open(lambda progress: Project.open(path, self._actor, progress), path)
+        self.opening.open(path)
 
     def open_example(self) -> None:
-        from dcri_desktop.services.importing.example import EXAMPLE_NAME, example_in
+        self.opening.example()
 
-        folder, actor = self.preferences.folder, self._actor
-        self._open(lambda _: Project.open(example_in(folder, actor), actor), folder / EXAMPLE_NAME)
-
-    def offer_backups(self, project: Path, damage: str = "") -> None:
-        from dcri_desktop.ui.dialogs.backups import BackupsDialog
-
-        def open_restored(backup: Path) -> None:
-            actor = self.workspace.session.project.actor if self.workspace else self._actor
-            self._open(
-                lambda watch: Project.open(
-                    backups.restore(backup, project, actor, watch), self._actor
-                )
-            )
-
-        BackupsDialog(self, self.tasks, project, open_restored, damage)
-
-    def _open(self, opener: Callable[[Progress], Project], path: Path | None = None) -> None:
-        """The project on show stays until the new one has opened."""
-        from dcri_desktop.services.model.drafts import load_draft
-        from dcri_desktop.services.model.vectors import Vectors
-
-        if self.tasks.is_running("open"):
-            return
-        self._abandon_opening()
-        on_show = self.workspace and self.workspace.session.path
-        if path and on_show and path.resolve() == on_show.resolve():
-            self.close_project()  # or it would find its own lock
-
-        def work(progress: Progress) -> "tuple[Draft | None, Vectors]":
-            self._opening.append(project := opener(progress))
-            import_module("dcri_desktop.ui.workspace")  # slow, so not on the window's thread
-            return load_draft(project), Vectors(project.kept_vectors())
-
-        def failed(error: Exception) -> None:
-            self._abandon_opening()
-            if path and isinstance(error, Damaged | NoProject):
-                self.tasks.start(
-                    Lane.BACKUP,
-                    lambda _: backups.backups_of(path),
-                    lambda found: (
-                        self.offer_backups(path, str(error)) if found else self._tell(str(error))
-                    ),
-                )
-            else:
-                self._tell(str(error))
-
-        self.tasks.start(Lane.FILE, work, self._show_project, failed, topic="open")
-
-    def _abandon_opening(self) -> None:
-        while self._opening:
-            self._opening.pop().close()
-
-    def _show_project(self, kept: "tuple[Draft | None, Vectors]") -> None:
+    def _show_project(self, project: "Project", draft: "Draft | None", vectors: "Vectors") -> None:
         from dcri_desktop.ui.lock_screen import LockScreen
         from dcri_desktop.ui.session import Session
         from dcri_desktop.ui.workspace import Workspace
 
-        project = self._opening.pop()
         path = cast(Path, project.path)
         self.close_project()
-        session = Session(project, *kept, self.tasks, self.preferences)
+        session = Session(project, draft, vectors, self.tasks, self.preferences)
         self.workspace = Workspace(session, path.stem, self.preferences)
         session.setParent(self.workspace)
         session.changed.connect(self._follow_session)
@@ -209,7 +159,7 @@ class MainWindow(QMainWindow):
                 self._reject_dialogs(page)
             workspace.remember_layout()
             workspace.session.close()
-            self._abandon_opening()  # closing has cancelled it
+            self.opening.abandon()  # closing has cancelled it
             # Panes refer to each other, so only a collection frees the reports that they hold.
             workspace.destroyed.connect(lambda: QTimer.singleShot(0, gc.collect))
             for page in pages:
@@ -228,7 +178,7 @@ class MainWindow(QMainWindow):
                 "" if self._is_locked else self.workspace.session.model_note
             )
 
-    def _announce(self, outcome: Outcome) -> None:
+    def _announce(self, outcome: "Outcome") -> None:
         self.status.message.setText("" if self._is_locked else outcome.summary)
 
     def _tell(self, message: str) -> None:
@@ -255,7 +205,7 @@ class MainWindow(QMainWindow):
         self.preferences.set_layout("window", self.saveGeometry())
         self.close_project()
         self.tasks.finish()
-        self._abandon_opening()
+        self.opening.abandon()
         # If a last change could not be stored, stay open to say so.
         shown = len(self.findChildren(QMessageBox))
         QCoreApplication.sendPostedEvents(self.tasks, QEvent.Type.MetaCall)

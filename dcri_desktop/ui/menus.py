@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.ui.help_menu import fill_help_menu
 from dcri_desktop.ui.navigation import Place
 from dcri_desktop.ui.theme import APPEARANCES
 from dcri_desktop.ui.widgets.basics import literal, shortened
 
 if TYPE_CHECKING:
+    from dcri_desktop.domain.state import ProjectState
     from dcri_desktop.ui.main_window import MainWindow
     from dcri_desktop.ui.workspace import Workspace
 
@@ -57,7 +57,10 @@ class Menus:
         self._add(file, "Save a cop&y…", "", lambda w: w.safekeeping.save_copy())
         self._add(file, "&Back up now", "", lambda w: w.safekeeping.back_up_now())
         self._add(
-            file, "Restore from a bac&kup…", "", lambda w: window.offer_backups(w.session.path)
+            file,
+            "Restore from a bac&kup…",
+            "",
+            lambda w: window.opening.offer_backups(w.session.path),
         )
         file.addSeparator()
         self._close = file.addAction("&Close project", window.close_project)
@@ -106,7 +109,7 @@ class Menus:
         self._needing_project.append(action)
         return action
 
-    def follow(self, state: ProjectState | None) -> None:
+    def follow(self, state: "ProjectState | None") -> None:
         """Enables what applies to the open project, or to none: as when it is locked."""
         trail, has_sign_in = state.trail if state else None, bool(state and state.accounts)
         for action in self._needing_project:

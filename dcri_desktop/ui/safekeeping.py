@@ -6,8 +6,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from dcri_desktop.domain.errors import Cancelled, UserError
+from dcri_desktop.services.installation import SUFFIX
 from dcri_desktop.services.projects.backups import Backup, back_up
-from dcri_desktop.services.projects.project import SUFFIX, Outcome
+from dcri_desktop.services.projects.project import Outcome
 from dcri_desktop.services.records import auditors_package
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.printing.pdf import pdf_of

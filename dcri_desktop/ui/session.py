@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from dcri_desktop.domain.changes import MODEL_INPUTS, Change
 from dcri_desktop.domain.errors import Cancelled, ReasonNeeded, UserError
-from dcri_desktop.domain.progress import Progress
+from dcri_desktop.domain.progress import Progress, part_of
 from dcri_desktop.domain.settings import METHODS
 from dcri_desktop.domain.state import ProjectState
 from dcri_desktop.services.model.classification import Classifier, what_is_missing
@@ -57,7 +57,8 @@ class Session(QObject):
         self.is_paused = False
         self.lacks_sentence_model = False
         self._obstacle = ""  # why there are no suggestions
-        self._kept_draft = draft
+        self._is_kept = True  # whether the file has the working draft
+        self._is_cold = draft is not None  # opened, and not fitted since
         self._keeper = QTimer(self, singleShot=True, interval=_KEEP_DRAFT_AFTER_MS)
         self._keeper.timeout.connect(self._keep_draft)
         self._vector_keeper = QTimer(self, interval=_KEEP_VECTORS_EVERY_MS)
@@ -163,6 +164,8 @@ class Session(QObject):
         had_drafts = self.working.draft, self.official.draft
         self._lay(state, self.working.draft)
         changes = outcome.changes
+        if changes & MODEL_INPUTS & ~Change.LABELS:
+            self.tasks.drop("warm up")
         if changes & MODEL_INPUTS:
             self._start_fit()
         if self.working.draft is not had_drafts[0] or self.official.draft is not had_drafts[1]:
@@ -184,6 +187,18 @@ class Session(QObject):
         self._start_fit()
         self.changed.emit(Change.SUGGESTIONS)
 
+    def warm_up(self) -> None:
+        """Does the part of a fit that no answer changes, while the first report is being read."""
+        state, draft = self.state, self.current_draft
+        if self._is_cold and draft and draft.is_final(state) and draft.method in ("full", "words"):
+            self._is_cold = False
+
+            def work(progress: Progress) -> None:
+                unseen = part_of(progress, "", 0, 1)  # the status bar shows only named steps
+                self.classifier.classify(state, unseen, wait_for_vectors=False)
+
+            self.tasks.start(Lane.MODEL, work, _pass, _pass, "warm up")
+
     def _start_fit(self, *, even_if_current: bool = False) -> None:
         state = self.state
         self.release.try_again()
@@ -201,7 +216,7 @@ class Session(QObject):
 
     def _fitted(self, draft: Draft) -> None:
         before = self.working.draft
-        self._is_fitting = False
+        self._is_fitting = self._is_kept = self._is_cold = False
         self._lay(self.state, draft)
         if before is None or before.method != draft.method:
             self._keep_draft()
@@ -249,8 +264,8 @@ class Session(QObject):
 
     def _keep_draft(self) -> None:
         draft = self.current_draft
-        if draft and draft is not self._kept_draft:
-            self._kept_draft = draft
+        if draft and not self._is_kept:
+            self._is_kept = True
             self.do(lambda project, _: Outcome(save_draft(project, draft).changes, ""))
 
     def close(self) -> None:

@@ -6,8 +6,9 @@ import pytest
 from click.testing import CliRunner
 
 from dcri_desktop.cli.main import dcri
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.services.importing.example import EXAMPLE
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from support.site import (
     REPORTS,
     TRUTH,

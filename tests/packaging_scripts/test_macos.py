@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 
 import icons
 import macos
-from dcri_desktop.services.projects.project import SUFFIX
+from dcri_desktop.services.installation import SUFFIX
 
 
 def test_the_app_declares_the_type_that_it_opens():

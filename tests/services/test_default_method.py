@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.settings import METHODS, Settings
 from dcri_desktop.domain.state import Revision
@@ -9,7 +10,7 @@ from dcri_desktop.services.importing.example import EXAMPLE
 from dcri_desktop.services.labelling.labels import import_labels
 from dcri_desktop.services.model.classification import Classifier
 from dcri_desktop.services.model.evidence import explain
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.services.projects.settings import change_settings
 from dcri_desktop.services.taxonomy.classes import remove_class
 from dcri_desktop.services.taxonomy.references import add_references, files_by_class

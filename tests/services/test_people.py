@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.errors import ReasonNeeded, UserError
 from dcri_desktop.domain.progress import unwatched
 from dcri_desktop.domain.records import Origin
@@ -11,7 +12,7 @@ from dcri_desktop.services.labelling.labels import set_labels
 from dcri_desktop.services.people import accounts, keys
 from dcri_desktop.services.people.sign_in import MOST_FAILURES, change_password, sign_in
 from dcri_desktop.services.people.signatures import APPROVAL, sign
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.services.records.frozen_records import freeze, reopen
 from dcri_desktop.services.records.verification import verify
 from dcri_desktop.store import chain

@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 
 import pytest
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.errors import ReasonNeeded, UserError
 from dcri_desktop.domain.people import Role
 from dcri_desktop.domain.permissions import ALLOWED
@@ -14,7 +15,7 @@ from dcri_desktop.domain.trail import Action
 from dcri_desktop.services.labelling.labels import set_labels
 from dcri_desktop.services.people import accounts
 from dcri_desktop.services.people.sign_in import change_password
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.services.records import releases
 from support import commands
 from support.commands import COMMANDS

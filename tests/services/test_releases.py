@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.releases import release_in_force
@@ -16,7 +17,7 @@ from dcri_desktop.services.model.classification import Classifier
 from dcri_desktop.services.model.drafts import load_draft, save_draft
 from dcri_desktop.services.model.results import Results, Standing
 from dcri_desktop.services.people import keys
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.services.projects.settings import change_settings
 from dcri_desktop.services.records import releases
 from dcri_desktop.services.records.auditors_package import export_package

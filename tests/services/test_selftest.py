@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.settings import METHODS
 from dcri_desktop.services.installation import sha256_of
-from dcri_desktop.services.projects.project import Actor
 from dcri_desktop.services.selftest import formats, methods
 from dcri_desktop.services.selftest.checks import Check, Failed, Skipped, report_on, result_of
 from dcri_desktop.services.selftest.files import compare

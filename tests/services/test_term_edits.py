@@ -3,13 +3,14 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.settings import METHODS, Settings
 from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.services.model.classification import Classifier
 from dcri_desktop.services.model.glossaries import glossary_of
 from dcri_desktop.services.model.preview import preview
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.services.projects.settings import change_settings
 from dcri_desktop.services.taxonomy.classes import add_class, remove_class
 from dcri_desktop.services.teaching.term_edits import (

@@ -9,6 +9,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import IncomingReport, ReportBatch, Source, TableOptions
 from dcri_desktop.domain.people import Role
@@ -18,7 +19,7 @@ from dcri_desktop.domain.trail import Trail
 from dcri_desktop.services.importing.reports import import_reports
 from dcri_desktop.services.labelling.labels import set_labels
 from dcri_desktop.services.people import accounts
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.services.projects.settings import change_settings
 from dcri_desktop.services.records.verification import verify
 from dcri_desktop.services.taxonomy import classes

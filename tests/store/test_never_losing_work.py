@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.errors import Damaged, UserError
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.services.labelling.labels import set_labels
 from dcri_desktop.services.projects.backups import back_up, backup_folder, backups_of, restore
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.services.records.verification import verify
 from dcri_desktop.services.taxonomy.classes import add_class
 from support.site import class_id

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.errors import Cancelled, UserError
 from dcri_desktop.domain.imports import TableOptions
 from dcri_desktop.domain.records import Origin
@@ -13,7 +14,7 @@ from dcri_desktop.domain.settings import Settings
 from dcri_desktop.services.importing.reading import read_reports, read_table
 from dcri_desktop.services.importing.reports import import_reports
 from dcri_desktop.services.labelling.labels import set_labels
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.services.records.verification import verify
 from dcri_desktop.services.taxonomy.classes import add_class
 from dcri_desktop.store import migrations

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMessageBox, QPushButton, QTextEdit
 
-from dcri_desktop.services.projects.project import Actor
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.ui.main_window import MainWindow
 from dcri_desktop.ui.preferences import Preferences
 

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSpinBox
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.records import Origin
 from dcri_desktop.domain.term_edits import EditKind
 from dcri_desktop.services.labelling.labels import set_labels
 from dcri_desktop.services.projects.backups import backups_of
-from dcri_desktop.services.projects.project import Actor
 from dcri_desktop.services.teaching.term_edits import edit_of, teach
 from dcri_desktop.text import tokens
 from support.dated_site import fill_dated, pdf_pages, turn_to

@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 from PySide6.QtCore import QTimer
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.settings import METHODS
-from dcri_desktop.services.projects.project import Actor
 from dcri_desktop.services.selftest.checks import Failed
 from dcri_desktop.ui.navigation import Place
 from dcri_desktop.ui.selftest import dialog

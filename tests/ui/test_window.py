@@ -6,9 +6,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QTableView
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.settings import Settings
 from dcri_desktop.services.model.classification import Classifier
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.ui.crash import report_bug
 from dcri_desktop.ui.navigation import Place
 from dcri_desktop.ui.theme import DARK, LIGHT, colours
@@ -119,7 +120,7 @@ def test_closing_while_another_project_opens_leaves_that_one_free(at_site, tmp_p
     other = Project.create(tmp_path / "other.dcri", Actor("tester"), Settings())
     other.close()
     at_site.window.open_project(other.path)
-    while not at_site.window._opening:  # opened by the worker, and not yet on show
+    while not at_site.window.opening.not_yet_shown:
         time.sleep(0.005)
     at_site.window.close_project()
     at_site.settle()

@@ -4,14 +4,16 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import TableOptions
 from dcri_desktop.domain.resources import RESOURCES
 from dcri_desktop.domain.settings import Settings
 from dcri_desktop.services.importing.reading import read_labels, read_reports, read_table
 from dcri_desktop.services.importing.reports import import_reports
+from dcri_desktop.services.installation import SUFFIX
 from dcri_desktop.services.labelling.labels import import_labels
-from dcri_desktop.services.projects.project import SUFFIX, Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.services.taxonomy.references import add_references, files_by_class
 
 EXAMPLE = RESOURCES / "example"

@@ -5,13 +5,14 @@ from functools import partial
 
 import numpy as np
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.releases import release_in_force
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.services.model.accuracy import Share, score
 from dcri_desktop.services.model.classification import Classifier
 from dcri_desktop.services.model.results import Ints, Results
-from dcri_desktop.services.projects.project import Actor, Command, Project
+from dcri_desktop.services.projects.project import Command, Project
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,12 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.errors import Damaged, UserError
 from dcri_desktop.domain.progress import Progress, unwatched
 from dcri_desktop.domain.trail import Action
-from dcri_desktop.services.projects.project import SUFFIX, Actor, Project
+from dcri_desktop.services.installation import SUFFIX
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.store.copies import building
 from dcri_desktop.store.errors import explained
 from dcri_desktop.store.lock import Locked, WriterLock

@@ -1,15 +1,14 @@
 """An open project, and the one way to change it."""
 
-import getpass
 import hashlib
 import platform
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import ReasonNeeded, UserError
 from dcri_desktop.domain.people import Account
@@ -23,28 +22,7 @@ from dcri_desktop.store.copies import building
 from dcri_desktop.store.errors import explained
 from dcri_desktop.store.project_file import ProjectFile
 
-SUFFIX = ".dcri"
 _NO_RECORDS = Revision()
-
-
-@dataclass(frozen=True)
-class Actor:
-    """Who acts, and by which clock."""
-
-    user: str
-    clock: Callable[[], datetime] = lambda: datetime.now().astimezone()
-
-    @staticmethod
-    def of_this_computer() -> "Actor":
-        return Actor(getpass.getuser())
-
-    def now(self) -> str:
-        return self.clock().isoformat(timespec="seconds")
-
-    def entry(
-        self, entry_id: int, action: Action, summary: str, details: Iterable[str], changes: Change
-    ) -> Entry:
-        return Entry(entry_id, self.now(), self.user, action, summary, "\n".join(details), changes)
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,11 @@ from dcri_desktop.domain.trail import Action
 from dcri_desktop.domain.wording import counted
 from dcri_desktop.exports.files import write_bytes
 from dcri_desktop.exports.tables import Cell, Sheet, distinct_header, write_sheet
+from dcri_desktop.services.installation import SUFFIX
 from dcri_desktop.services.labelling.second_review import acceptance_of
 from dcri_desktop.services.model.drafts import Draft
 from dcri_desktop.services.model.results import Results, Standing
-from dcri_desktop.services.projects.project import SUFFIX, Outcome, Project
+from dcri_desktop.services.projects.project import Outcome, Project
 from dcri_desktop.services.records.released_model import in_force
 
 

@@ -7,9 +7,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from dcri_desktop import __version__
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.resources import RESOURCES
-from dcri_desktop.services.projects.project import Actor
 
 
 class Failed(Exception):

@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.resources import RESOURCES
 from dcri_desktop.domain.settings import METHODS
@@ -15,7 +16,7 @@ from dcri_desktop.services.model.classification import Classifier
 from dcri_desktop.services.model.drafts import Draft, save_draft
 from dcri_desktop.services.model.results import Results
 from dcri_desktop.services.model.vectors import Vectors
-from dcri_desktop.services.projects.project import Actor, Project
+from dcri_desktop.services.projects.project import Project
 from dcri_desktop.services.records.exporting import export_results
 from dcri_desktop.services.records.verification import verify
 from dcri_desktop.services.selftest.checks import Failed, Skipped

@@ -7,8 +7,8 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.settings import METHODS
-from dcri_desktop.services.projects.project import Actor
 from dcri_desktop.services.selftest.checks import Check
 from dcri_desktop.services.selftest.files import check_files
 from dcri_desktop.services.selftest.formats import format_checks

@@ -5,7 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dcri_desktop.services.projects.project import Actor
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.services.selftest.checks import Check
 from dcri_desktop.ui.navigation import Place
 

@@ -10,10 +10,10 @@ from PySide6.QtCore import QLoggingCategory, Qt, qVersion
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.paperwork import Paperwork, Section
 from dcri_desktop.domain.progress import unwatched
 from dcri_desktop.domain.resources import APP_ICON
-from dcri_desktop.services.projects.project import Actor
 from dcri_desktop.services.selftest.checks import Failed
 from dcri_desktop.services.selftest.formats import check_document
 from dcri_desktop.services.selftest.samples import SENTENCE

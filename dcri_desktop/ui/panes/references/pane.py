@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 
 from dcri_desktop.domain.records import Reference, ReportClass
+from dcri_desktop.services.installation import SUFFIX
 from dcri_desktop.services.model.evidence import ReferencePassage
-from dcri_desktop.services.projects.project import SUFFIX
 from dcri_desktop.services.taxonomy.regrouping import limit_in_words
 from dcri_desktop.services.teaching.advice import Advice, advise
 from dcri_desktop.ui.dialogs.files import dropped_paths

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QLineEdit
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.periods import day_name
 from dcri_desktop.domain.wording import counted
+from dcri_desktop.services.installation import SUFFIX
 from dcri_desktop.services.labelling.second_review import acceptance_of
 from dcri_desktop.services.model.results import Ints, Results, Standing
 from dcri_desktop.services.model.search import FIXED_COLUMNS, ReportQuery, Selection, find_reports
-from dcri_desktop.services.projects.project import SUFFIX
 from dcri_desktop.ui.dialogs.files import dropped_paths
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place

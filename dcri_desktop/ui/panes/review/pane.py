@@ -78,8 +78,8 @@ class ReviewPane(Pane):
             )
         )
         self._body.addWidget(self.empty_queue)
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(lambda: self._work_out(self.queues))
+        self.pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self.pause.timeout.connect(lambda: self._work_out(self.queues))
         self.undo = button("Undo", flows.undo)
         self._page = column(
             row(self.tabs, self.keys, grow=self.keys),
@@ -107,6 +107,7 @@ class ReviewPane(Pane):
     def showEvent(self, event: QShowEvent) -> None:
         """Whatever was done in other panes, the suggestion on show is the model's again."""
         self._follows_the_model = True
+        self.session.warm_up()
         super().showEvent(event)
         if not self.is_empty and self._follows_the_model:
             self.refresh()
@@ -140,7 +141,7 @@ class ReviewPane(Pane):
         self._show_queue()
         self.feedback.refresh()
         self._work_out([self.queue])
-        self._pause.start()
+        self.pause.start()
 
     def _work_out(self, queues: Sequence[Queue[Any]]) -> None:
         results, draft = self.session.results, self.session.current_draft

@@ -1,0 +1,109 @@
+"""The ways to a project: a new one, a saved one, the example, or a backup."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dcri_desktop.domain.actor import Actor
+from dcri_desktop.domain.errors import Damaged, NoProject
+from dcri_desktop.domain.progress import Progress
+from dcri_desktop.domain.settings import Settings
+from dcri_desktop.services.installation import SUFFIX
+from dcri_desktop.services.projects import backups
+from dcri_desktop.services.projects.project import Project
+from dcri_desktop.ui.dialogs.files import FilePicker
+from dcri_desktop.ui.tasks import Lane
+
+if TYPE_CHECKING:  # the last two load numpy, which is the worker's to wait for
+    from dcri_desktop.services.model.drafts import Draft
+    from dcri_desktop.services.model.vectors import Vectors
+    from dcri_desktop.ui.main_window import MainWindow
+
+
+class Opening:
+    def __init__(
+        self,
+        window: "MainWindow",
+        actor: Actor,
+        show: "Callable[[Project, Draft | None, Vectors], None]",
+    ) -> None:
+        self._window, self._actor, self._show, self._tasks = window, actor, show, window.tasks
+        self._files = FilePicker(window, window.preferences)
+        self.not_yet_shown: list[Project] = []
+
+    def new(self) -> None:
+        kinds = {"DCRI Desktop project": SUFFIX}
+        if path := self._files.to_save("New project", "Deviations", kinds, may_replace=False):
+            self._start(lambda _: Project.create(path, self._actor, Settings()))
+
+    def choose(self) -> None:
+        for path in self._files.to_open("Open a project", "DCRI Desktop projects", [SUFFIX]):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        if path.suffix == backups.BACKUP_SUFFIX:
+            self.offer_backups(backups.project_behind(path.absolute()))
+        else:
+            self._start(lambda progress: Project.open(path, self._actor, progress), path)
+
+    def example(self) -> None:
+        from dcri_desktop.services.importing.example import EXAMPLE_NAME, example_in
+
+        folder, actor = self._window.preferences.folder, self._actor
+        self._start(lambda _: Project.open(example_in(folder, actor), actor), folder / EXAMPLE_NAME)
+
+    def offer_backups(self, project: Path, damage: str = "") -> None:
+        from dcri_desktop.ui.dialogs.backups import BackupsDialog
+
+        def open_restored(backup: Path) -> None:
+            workspace = self._window.workspace
+            actor = workspace.session.project.actor if workspace else self._actor
+            self._start(
+                lambda watch: Project.open(
+                    backups.restore(backup, project, actor, watch), self._actor
+                )
+            )
+
+        BackupsDialog(self._window, self._tasks, project, open_restored, damage)
+
+    def _start(self, opener: Callable[[Progress], Project], path: Path | None = None) -> None:
+        """The project on show stays until the new one has opened."""
+        if self._tasks.is_running("open"):
+            return
+        self.abandon()
+        on_show = self._window.workspace and self._window.workspace.session.path
+        if path and on_show and path.resolve() == on_show.resolve():
+            self._window.close_project()  # or it would find its own lock
+
+        def work(progress: Progress) -> "tuple[Draft | None, Vectors]":
+            from dcri_desktop.services.model.drafts import load_draft
+            from dcri_desktop.services.model.vectors import Vectors
+
+            self.not_yet_shown.append(project := opener(progress))
+            import_module("dcri_desktop.ui.workspace")
+            return load_draft(project), Vectors(project.kept_vectors())
+
+        self._tasks.start(
+            Lane.FILE,
+            work,
+            lambda kept: self._show(self.not_yet_shown.pop(), *kept),
+            lambda error: self._explain(error, path),
+            topic="open",
+        )
+
+    def _explain(self, error: Exception, path: Path | None) -> None:
+        self.abandon()
+        message, tell = str(error), self._tasks.refused.emit
+        if path and isinstance(error, Damaged | NoProject):
+            self._tasks.start(
+                Lane.BACKUP,
+                lambda _: backups.backups_of(path),
+                lambda found: self.offer_backups(path, message) if found else tell(message),
+            )
+        else:
+            tell(message)
+
+    def abandon(self) -> None:
+        while self.not_yet_shown:
+            self.not_yet_shown.pop().close()
