@@ -21,7 +21,7 @@ from unittest.mock import patch
 import numpy as np
 from corpora import ACTOR, load, print_row
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QApplication, QDialog
 from timing import Timing, open_window, timed
 
 from dcri_desktop.domain.records import Origin
@@ -216,6 +216,7 @@ def one_answer(window: MainWindow) -> tuple[float, float]:
     QTest.keyClick(pane.list, "1")
     pane.repaint()
     while key not in session.project.state.labels:  # true once the file has committed it
+        QApplication.processEvents()
         time.sleep(0.001)
     stored = time.perf_counter() - started
     timed(window, lambda: None, lambda: key in session.state.labels and not session.is_fitting)

@@ -111,19 +111,17 @@ class Tasks(QObject):
             QCoreApplication.sendPostedEvents(None, waiting)
         self._has_painted.set()
 
-    def _give_way(self, task: Task) -> None:
-        # An answer goes to the file at once. Only a long command waits.
-        is_urgent = task.lane is Lane.FILE and time.monotonic() < task.started + _LONGEST_TURN
-        if not is_urgent and not self._has_painted.wait(_LONGEST_TURN):
+    def _give_way(self) -> None:
+        if not self._has_painted.wait(_LONGEST_TURN):
             self._has_painted.set()
 
     def _run(self, task: Task, work: Callable[[Progress], Any]) -> None:
         def progress(step: str, share: float) -> None:
-            self._give_way(task)
+            self._give_way()
             task.report(step, share)
 
         try:
-            self._give_way(task)
+            self._give_way()
             if task.stale and task.topic:
                 raise Cancelled
             self._ended.emit(task, work(progress), None)

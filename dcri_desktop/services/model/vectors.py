@@ -27,7 +27,7 @@ class Vectors:
         self._keys: dict[str, bytes] = {}
         self._unsaved: dict[bytes, bytes] = {}
         self._encoder: SentenceEncoder | None = None
-        self._lock = threading.Lock()
+        self._lock, self._loading = threading.Lock(), threading.Lock()
         # The draft, the release and the recurrence search all ask for every report's, and share it.
         self._largest: tuple[tuple[str, ...], Floats] = (), np.empty((0, WIDTH), np.float32)
 
@@ -82,7 +82,7 @@ class Vectors:
         return unsaved
 
     def _loaded_encoder(self) -> SentenceEncoder:
-        with self._lock:
+        with self._loading:  # not `_lock`, which the window's thread takes
             if self._encoder is None:
                 folder = find_model()
                 if folder is None:
