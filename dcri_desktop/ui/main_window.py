@@ -28,7 +28,7 @@ from dcri_desktop.ui.menus import Menus
 from dcri_desktop.ui.preferences import Preferences
 from dcri_desktop.ui.start_screen import StartScreen
 from dcri_desktop.ui.status_bar import StatusBar
-from dcri_desktop.ui.tasks import Lane, Tasks
+from dcri_desktop.ui.tasks import Lane, Tasks, ignore
 from dcri_desktop.ui.theme import APPEARANCES, apply_theme
 
 if TYPE_CHECKING:
@@ -88,9 +88,7 @@ class MainWindow(QMainWindow):
 
     def load_the_rest(self) -> None:
         """While the user is still choosing a project."""
-        self.tasks.start(
-            Lane.FILE, lambda _: import_module("dcri_desktop.ui.workspace"), lambda _: None
-        )
+        self.tasks.start(Lane.FILE, lambda _: import_module("dcri_desktop.ui.workspace"), ignore)
 
     def new_project(self) -> None:
         self.opening.new()

@@ -22,7 +22,7 @@ _MALLOC_OPTIONS = {
 def tune_runtime(app: QObject) -> None:
     # Painting calls into Python hundreds of times, and each call waits this long for a busy worker.
     sys.setswitchinterval(0.0005)
-    if platform.libc_ver()[0] == "glibc":
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
         for option, value in _MALLOC_OPTIONS.items():
             ctypes.CDLL(None).mallopt(option, value)
     _GarbageCollector(app)

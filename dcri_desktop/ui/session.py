@@ -2,32 +2,27 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from dcri_desktop.domain.changes import MODEL_INPUTS, Change
 from dcri_desktop.domain.errors import Cancelled, ReasonNeeded, UserError
-from dcri_desktop.domain.progress import Progress, part_of
-from dcri_desktop.domain.settings import METHODS
+from dcri_desktop.domain.progress import Progress
 from dcri_desktop.domain.state import ProjectState
-from dcri_desktop.services.model.classification import Classifier, what_is_missing
-from dcri_desktop.services.model.drafts import Draft, save_draft
+from dcri_desktop.services.model.classification import Classifier
+from dcri_desktop.services.model.drafts import Draft
 from dcri_desktop.services.model.results import Results
 from dcri_desktop.services.model.vectors import Vectors
 from dcri_desktop.services.people.sign_in import sign_out
 from dcri_desktop.services.projects.project import Command, Outcome, Project
 from dcri_desktop.services.records.released_model import record_released_labels
 from dcri_desktop.services.trends.recurrence import Finder
+from dcri_desktop.ui.fitting import Fitting
 from dcri_desktop.ui.preferences import Preferences
 from dcri_desktop.ui.release_in_force import ReleaseInForce
-from dcri_desktop.ui.tasks import Lane, Tasks
-
-# A draft that only learned a few more answers is kept now and then, not after every key.
-_KEEP_DRAFT_AFTER_MS = 60_000
-_KEEP_VECTORS_EVERY_MS = 3000
+from dcri_desktop.ui.tasks import Lane, Tasks, ignore
 
 
 class Session(QObject):
@@ -44,7 +39,7 @@ class Session(QObject):
         preferences: Preferences,
     ) -> None:
         super().__init__()
-        self.project = project  # the file lane's own: the window reads `state` instead
+        self.project = project  # the file lane's: the window reads only who and what it is
         self.path = cast(Path, project.path)
         self.tasks = tasks
         self.preferences = preferences
@@ -53,17 +48,9 @@ class Session(QObject):
         self.release = ReleaseInForce(project, tasks, self.classifier, self._follow_release)
         self.shows_draft = False  # set for the pane in view
         self.working = self.official = Results.of(project.state, draft)
-        self._is_fitting = False
-        self.is_paused = False
-        self.lacks_sentence_model = False
-        self._obstacle = ""  # why there are no suggestions
-        self._is_kept = True  # whether the file has the working draft
-        self._is_cold = draft is not None  # opened, and not fitted since
-        self._keeper = QTimer(self, singleShot=True, interval=_KEEP_DRAFT_AFTER_MS)
-        self._keeper.timeout.connect(self._keep_draft)
-        self._vector_keeper = QTimer(self, interval=_KEEP_VECTORS_EVERY_MS)
-        self._vector_keeper.timeout.connect(self._keep_vectors)
-        self._vector_keeper.start()
+        self.fitting = Fitting(project, draft, self.classifier, tasks, self.do)
+        self.fitting.setParent(self)
+        self.fitting.advanced.connect(self._follow_fitting)
         self.classify()
 
     @property
@@ -83,9 +70,9 @@ class Session(QObject):
         finally:
             self.shows_draft = before
 
-    def _lay(self, state: ProjectState, draft: Draft | None) -> None:
+    def _lay(self, state: ProjectState) -> None:
         self.release.follow(state)
-        self.working = Results.of(state, draft, self.release.labels)
+        self.working = Results.of(state, self.fitting.draft, self.release.labels)
         self.official = (
             Results.of(state, self.release.labels) if self.release.name else self.working
         )
@@ -96,31 +83,19 @@ class Session(QObject):
 
     @property
     def is_fitting(self) -> bool:
-        return self.release.is_working if self._shows_release else self._is_fitting
+        return self.release.is_working if self._shows_release else self.fitting.is_running
 
     @property
     def obstacle(self) -> str:
-        return self.release.obstacle if self._shows_release else self._obstacle
-
-    @property
-    def current_draft(self) -> Draft | None:
-        """The draft, if it has learned from everything in the project."""
-        draft = self.working.draft
-        return draft if draft and draft.is_current(self.state) else None
+        return self.release.obstacle if self._shows_release else self.fitting.obstacle
 
     @property
     def model_note(self) -> str:
-        draft = self.working.draft
         if self._shows_release:
             return f"Showing {self.release.name}{', labelling' * self.release.is_working}"
-        method = f"{METHODS[draft.method]} · " if draft else ""
         if self.release.name:
-            method = f"Showing the draft, not {self.release.name} · {method}"
-        if self._is_fitting or self.tasks.is_running("vectors"):
-            return f"{method}{'updating' if draft else 'Labelling'}"
-        if self.is_paused:
-            return f"{method}{'paused' if draft else 'Labelling paused'}"
-        return f"{method}up to date" if draft else "No suggestions yet"
+            return f"Showing the draft, not {self.release.name} · {self.fitting.note}"
+        return self.fitting.note
 
     def do(
         self,
@@ -130,7 +105,7 @@ class Session(QObject):
         reason: str = "",
     ) -> None:
         """Runs a command after those before it. `ended` is told whether it went through."""
-        end, after = ended or _pass, []
+        end, after = ended or ignore, []
 
         def work(progress: Progress) -> Outcome:
             try:
@@ -162,20 +137,28 @@ class Session(QObject):
 
     def _adopt(self, outcome: Outcome, state: ProjectState) -> None:
         had_drafts = self.working.draft, self.official.draft
-        self._lay(state, self.working.draft)
         changes = outcome.changes
-        if changes & MODEL_INPUTS & ~Change.LABELS:
-            self.tasks.drop("warm up")
-        if changes & MODEL_INPUTS:
-            self._start_fit()
+        self._follow(state, changes)
         if self.working.draft is not had_drafts[0] or self.official.draft is not had_drafts[1]:
             changes |= Change.SUGGESTIONS
         self.changed.emit(changes)
         if outcome.summary:
             self.announced.emit(outcome)
 
+    def _follow(self, state: ProjectState, changes: Change) -> None:
+        if changes & MODEL_INPUTS:
+            self.release.try_again()
+        self.fitting.follow(state, changes)
+        self._lay(state)
+
+    def _follow_fitting(self, news: str) -> None:
+        self._lay(self.state)
+        self.changed.emit(Change.SUGGESTIONS)
+        if news:
+            self.announced.emit(Outcome.nothing(news))
+
     def _follow_release(self) -> None:
-        self._lay(self.state, self.working.draft)
+        self._lay(self.state)
         self.record_released_labels()
         self.changed.emit(Change.SUGGESTIONS)
 
@@ -184,99 +167,12 @@ class Session(QObject):
             self.do(lambda project, _: Outcome(record_released_labels(project, labels).changes, ""))
 
     def classify(self) -> None:
-        self._start_fit()
+        """Starts again what was cancelled, or could not run."""
+        self._follow(self.state, MODEL_INPUTS)
         self.changed.emit(Change.SUGGESTIONS)
-
-    def warm_up(self) -> None:
-        """Does the part of a fit that no answer changes, while the first report is being read."""
-        state, draft = self.state, self.current_draft
-        if self._is_cold and draft and draft.is_final(state) and draft.method in ("full", "words"):
-            self._is_cold = False
-
-            def work(progress: Progress) -> None:
-                unseen = part_of(progress, "", 0, 1)  # the status bar shows only named steps
-                self.classifier.classify(state, unseen, wait_for_vectors=False)
-
-            self.tasks.start(Lane.MODEL, work, _pass, _pass, "warm up")
-
-    def _start_fit(self, *, even_if_current: bool = False) -> None:
-        state = self.state
-        self.release.try_again()
-        self._lay(state, self.working.draft)
-        self.tasks.drop("fit")
-        self._obstacle, self.is_paused = what_is_missing(state), False
-        self._is_fitting = not self._obstacle and (even_if_current or self.current_draft is None)
-        if self._obstacle:
-            self._lay(state, None)
-        elif self._is_fitting:
-            work = partial(self.classifier.classify, state, wait_for_vectors=False)
-            self.tasks.start(Lane.MODEL, work, self._fitted, self._not_fitted, "fit")
-        else:
-            self._refine()
-
-    def _fitted(self, draft: Draft) -> None:
-        before = self.working.draft
-        self._is_fitting = self._is_kept = self._is_cold = False
-        self._lay(self.state, draft)
-        if before is None or before.method != draft.method:
-            self._keep_draft()
-        elif not self._keeper.isActive():
-            self._keeper.start()
-        self._refine()
-        self.changed.emit(Change.SUGGESTIONS)
-        if before and before.method != draft.method:
-            news = f"The suggestions now come from: {METHODS[draft.method]}"
-            self.announced.emit(Outcome.nothing(news))
-
-    def _refine(self) -> None:
-        """Where `words` stands in for `full`, works out the sentence vectors and fits again."""
-        draft = self.current_draft
-        if draft is None or draft.is_final(self.state):
-            self.tasks.drop("vectors")
-            self.lacks_sentence_model = False
-        elif not self.tasks.is_running("vectors"):
-            work = partial(self.classifier.prepare_vectors, self.state)
-            self.tasks.start(Lane.VECTORS, work, self._refined, self._not_refined, topic="vectors")
-
-    def _refined(self, has_vectors: bool) -> None:
-        self.lacks_sentence_model = not has_vectors
-        if has_vectors:
-            self._keep_vectors()
-            self._start_fit(even_if_current=True)
-        self.changed.emit(Change.SUGGESTIONS)
-
-    def _not_refined(self, error: UserError | Cancelled) -> None:
-        self.is_paused = True
-        self.changed.emit(Change.SUGGESTIONS)
-
-    def _keep_vectors(self) -> None:
-        if unsaved := self.classifier.vectors.take_unsaved():
-            # They can be worked out again, so a failure here is not worth a message.
-            self.tasks.start(Lane.FILE, lambda _: self.project.keep_vectors(unsaved), _pass, _pass)
-
-    def _not_fitted(self, error: UserError | Cancelled) -> None:
-        self._is_fitting = False
-        self.is_paused = isinstance(error, Cancelled)
-        if not self.is_paused:
-            self._obstacle = str(error)
-            self._lay(self.state, None)
-        self.changed.emit(Change.SUGGESTIONS)
-
-    def _keep_draft(self) -> None:
-        draft = self.current_draft
-        if draft and not self._is_kept:
-            self._is_kept = True
-            self.do(lambda project, _: Outcome(save_draft(project, draft).changes, ""))
 
     def close(self) -> None:
-        self._keeper.stop()
-        self._vector_keeper.stop()
-        self._keep_vectors()
-        self._keep_draft()
-        self.tasks.start(Lane.FILE, lambda _: sign_out(self.project), _pass, _pass)
+        self.fitting.close()
+        self.tasks.start(Lane.FILE, lambda _: sign_out(self.project), ignore, ignore)
         self.tasks.finish()
         self.project.close()
-
-
-def _pass(result: object) -> None:
-    pass

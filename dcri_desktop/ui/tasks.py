@@ -147,3 +147,7 @@ class Tasks(QObject):
 
 def _thread(lane: Lane) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1, f"dcri-{lane.name}")
+
+
+def ignore(result: object) -> None:
+    """The callback for a result or a failure that nobody needs."""

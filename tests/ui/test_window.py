@@ -95,7 +95,7 @@ def test_labelling_can_be_cancelled_and_resumed(user, site, monkeypatch):
     assert "Labelling is paused" in user.words()
     release.set()
     user.click("Label the reports")
-    assert user.session.current_draft
+    assert user.session.fitting.current_draft
 
 
 def test_a_file_that_is_no_project_leaves_the_open_one_alone(at_site, picks, tmp_path):

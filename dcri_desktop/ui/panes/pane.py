@@ -69,7 +69,7 @@ class Pane(QWidget):
             )
         if session.is_fitting:
             return Step("Labelling the reports…", "You can go on working while this runs.")
-        if session.is_paused:
+        if session.fitting.is_paused:
             text = "You cancelled it. It starts again by itself when the project changes."
             return Step("Labelling is paused", text, "Label the reports", session.classify)
         if not state.classes:

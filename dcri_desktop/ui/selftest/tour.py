@@ -44,7 +44,7 @@ class Tour:
     def open_example(self) -> str:
         self._do(self._window.open_example)
         workspace = self._window.workspace
-        if workspace is None or workspace.session.current_draft is None:
+        if workspace is None or workspace.session.fitting.current_draft is None:
             raise Failed("the example did not open with suggested labels")
         if QIcon(str(APP_ICON)).pixmap(32).isNull():
             raise Failed("icons cannot be drawn")

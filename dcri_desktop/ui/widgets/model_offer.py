@@ -30,7 +30,9 @@ class ModelOffer(Notice):
     def refresh(self) -> None:
         session = self._session
         is_declined = self._once and session.preferences.text(_DECLINED)
-        is_due = session.lacks_sentence_model and not session.tasks.is_running("sentence model")
+        is_due = session.fitting.lacks_sentence_model and not session.tasks.is_running(
+            "sentence model"
+        )
         self.say(
             "Suggestions come from words alone. The sentence model makes them more accurate: "
             f"{sentence_model.MEGABYTES} MB from huggingface.co, once. No text of yours is sent."

@@ -85,7 +85,7 @@ class OverviewPane(Pane):
         if step := self.step_to_suggestions():
             return step
         results = self.session.results
-        if self.session.is_paused:
+        if self.session.fitting.is_paused:
             text = "You cancelled it, so the suggestions lag behind the project."
             return Step("Labelling is paused", text, "Go on", self.session.classify)
         if waiting := int(results.is_withheld.sum()):

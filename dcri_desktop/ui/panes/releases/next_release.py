@@ -56,7 +56,7 @@ class NextRelease(QWidget):
         self.setLayout(column(*parts, grow=moves))
 
     def refresh(self) -> None:
-        session, draft = self._session, self._session.current_draft
+        session, draft = self._session, self._session.fitting.current_draft
         session.tasks.drop(_TOPIC)
         self._change.setVisible(criteria_of(session.state) is not None)
         self.step.show_step(Step("Testing the draft…", session.obstacle))

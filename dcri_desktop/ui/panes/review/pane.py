@@ -107,7 +107,7 @@ class ReviewPane(Pane):
     def showEvent(self, event: QShowEvent) -> None:
         """Whatever was done in other panes, the suggestion on show is the model's again."""
         self._follows_the_model = True
-        self.session.warm_up()
+        self.session.fitting.warm_up()
         super().showEvent(event)
         if not self.is_empty and self._follows_the_model:
             self.refresh()
@@ -144,7 +144,7 @@ class ReviewPane(Pane):
         self.pause.start()
 
     def _work_out(self, queues: Sequence[Queue[Any]]) -> None:
-        results, draft = self.session.results, self.session.current_draft
+        results, draft = self.session.results, self.session.fitting.current_draft
         for queue in queues:
             if queue.is_worked_out and draft and queue.found_for is not draft and self.isVisible():
                 queue.found_for = draft
