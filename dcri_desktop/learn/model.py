@@ -27,7 +27,7 @@ def _nothing() -> Floats:
 
 @dataclass(frozen=True)
 class Model:
-    """A sum of parts. It gives a report the same answer alone or in any batch."""
+    """A sum of parts. It gives a report the same label alone or in any batch."""
 
     terms: tuple[str, ...]
     emphasis: Floats  # (terms,) what a use of each term counts for

@@ -20,7 +20,7 @@ class Place(StrEnum):
 
     @property
     def works_on_the_draft(self) -> bool:
-        """The others show the answers of the release, once there is one."""
+        """The others show the labels of the release, once there is one."""
         return self in (Place.REFERENCES, Place.TERMS, Place.REVIEW, Place.ACCURACY, Place.RELEASES)
 
 

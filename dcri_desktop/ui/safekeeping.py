@@ -10,6 +10,7 @@ from dcri_desktop.services.installation import SUFFIX
 from dcri_desktop.services.projects.backups import Backup, back_up
 from dcri_desktop.services.projects.project import Outcome
 from dcri_desktop.services.records import auditors_package
+from dcri_desktop.services.records.released_model import still_labelling
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.printing.pdf import pdf_of
 from dcri_desktop.ui.session import Session
@@ -60,5 +61,7 @@ class Safekeeping(Notice):
 
 def export_package(session: Session, files: FilePicker) -> None:
     name, draft = f"{session.path.with_suffix('')} for the auditor", session.official.draft
-    if path := files.to_save("Export the auditor's package", name, {"ZIP": ".zip"}):
+    if session.release.is_working:  # the package would wait for it, and hold up every command
+        session.tasks.refused.emit(still_labelling(session.release.name))
+    elif path := files.to_save("Export the auditor's package", name, {"ZIP": ".zip"}):
         session.do(lambda p, watch: auditors_package.export_package(p, draft, path, pdf_of, watch))

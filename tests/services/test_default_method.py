@@ -4,6 +4,7 @@ import pytest
 
 from dcri_desktop.domain.actor import Actor
 from dcri_desktop.domain.errors import UserError
+from dcri_desktop.domain.progress import unwatched
 from dcri_desktop.domain.settings import METHODS, Settings
 from dcri_desktop.domain.state import Revision
 from dcri_desktop.services.importing.example import EXAMPLE
@@ -12,6 +13,7 @@ from dcri_desktop.services.model.classification import Classifier
 from dcri_desktop.services.model.evidence import explain
 from dcri_desktop.services.projects.project import Project
 from dcri_desktop.services.projects.settings import change_settings
+from dcri_desktop.services.records.released_model import up_to_date
 from dcri_desktop.services.taxonomy.classes import remove_class
 from dcri_desktop.services.taxonomy.references import add_references, files_by_class
 from dcri_desktop.services.taxonomy.regrouping import set_retired, set_scope
@@ -148,3 +150,10 @@ def test_one_word_shared_by_chance_is_not_enough(project, tmp_path):
     add_references(project, files_by_class([write_sops(tmp_path, sops | {"Z": "Hala gasket"})]))
     with pytest.raises(UserError, match="almost no words in common"):
         results_of(project)
+
+
+def test_an_export_does_not_wait_for_the_reports_to_be_read_for_meaning(project, with_model):
+    example(project)
+    classifier = Classifier()
+    assert up_to_date(project, None, classifier, unwatched).method == "words"
+    assert not classifier.vectors.take_unsaved()

@@ -117,7 +117,7 @@ def test_a_released_class_goes_only_after_a_release_without_it(site):
 def test_a_program_that_would_answer_differently_refuses(site, monkeypatch):
     model = load_model(release(site), release_in_force(site.state))
     model.model.bias[0] += 100
-    with pytest.raises(UserError, match=r"would not give .* its recorded answer"):
+    with pytest.raises(UserError, match=r"would not give .* its recorded label"):
         applied(model, site.state, Classifier())
     monkeypatch.setattr(counts, "_WEIGHT_BY_PLACE", counts._WEIGHT_BY_PLACE[::-1])
     with pytest.raises(UserError, match="reads texts differently"):

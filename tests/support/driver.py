@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMessageBox, QPushButton, QTextEdit
 
 from dcri_desktop.domain.actor import Actor
+from dcri_desktop.ui.dialogs.messages import Dialog
 from dcri_desktop.ui.main_window import MainWindow
 from dcri_desktop.ui.preferences import Preferences
 
@@ -49,6 +50,10 @@ class Driver:
 
     def settle(self):
         self.wait(lambda: not self.window.tasks.pending)
+        # True of every dialog that any test opens: Enter means its main button, and no other.
+        if isinstance(dialog := self.dialog, Dialog):
+            defaults = [b for b in dialog.findChildren(QPushButton) if b.isDefault()]
+            assert defaults == [dialog.go_ahead], dialog.windowTitle()
 
     def open(self, project):
         project.close()

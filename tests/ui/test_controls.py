@@ -13,6 +13,7 @@ from dcri_desktop.services.labelling.labels import set_labels
 from dcri_desktop.services.projects.backups import backups_of
 from dcri_desktop.services.teaching.term_edits import edit_of, teach
 from dcri_desktop.text import tokens
+from dcri_desktop.ui.dialogs.reasons import ask_reason
 from support.dated_site import fill_dated, pdf_pages, turn_to
 from support.driver import column_of
 from support.people import PASSWORD, become, fill_in, release, sign_in_as, staff
@@ -231,3 +232,13 @@ def test_a_damaged_project_is_offered_its_automatic_backup(
     picks.append([tmp_path / "package.zip"])
     user.menu("Package for an auditor")
     assert "auditor's package" in user.state.trail.entries[-1].summary
+
+
+def test_enter_in_the_reason_dialog_records_only_what_was_typed(at_site):
+    reasons = []
+    ask_reason(at_site.window, "Changed a label", reasons.append)
+    at_site.press(Qt.Key.Key_Return)
+    assert not reasons
+    at_site.type("Decided in the meeting")
+    at_site.press(Qt.Key.Key_Return)
+    assert reasons == ["Decided in the meeting"]

@@ -79,3 +79,9 @@ def test_a_mistyped_id_is_not_taken_for_no_recurrence(user, pane, typed):
     assert f"No report has the id “{typed}”" in user.words() and not pane.save.isEnabled()
     user.click_link(pane.asked, "F-2025-4")
     assert pane.result.matches and pane.save.isEnabled()
+
+
+def test_an_id_from_elsewhere_is_not_either(user, pane):
+    pane.bar.ask_about("PR 88123")
+    user.settle()
+    assert "Import it, or paste its text" in user.words() and not pane.save.isEnabled()

@@ -65,6 +65,8 @@ def test_a_filtered_list_exports_itself_and_a_blind_check_is_protected(at_site, 
     picks.append([tmp_path / "out.csv"])
     at_site.click("Export these 2")
     assert [row["id"] for row in read_csv(tmp_path / "out.csv")] == ["U-1", "U-3"]
+    entry = at_site.state.trail.entries[-1]
+    assert "2 of 12 reports" in entry.summary and "Search “gasket”" in entry.details
     at_site.session.do(lambda project, _: draw_sample(project, 2))
     at_site.settle()
     at_site.menu("Export")

@@ -206,3 +206,12 @@ def test_a_waiting_edit_is_previewed_again_only_when_back_in_sight(user, pane, m
     user.go("Terms")
     assert labels_seen == [2]
     assert len(apply(user)) == 1
+
+
+def test_a_finished_preview_leaves_typing_alone(at_site):
+    pane = at_site.go("Terms")
+    pane.pending.propose([edit_of(EditKind.IGNORE, "gasket")])
+    pane.search.setFocus()
+    at_site.settle()
+    at_site.type("bubble point")
+    assert pane.search.text() == "bubble point" and not at_site.state.term_edits

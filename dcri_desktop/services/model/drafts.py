@@ -37,7 +37,7 @@ class Draft:
     words: tuple[str, ...]  # the model's terms as people write them
     reports_per_term: Ints
     notices: tuple[str, ...]
-    release: str = ""  # its name, if these are the answers of a released model
+    release: str = ""  # its name, if these are the labels of a released model
 
     @cached_property
     def id(self) -> str:

@@ -26,7 +26,7 @@ class Preview:
     def in_words(self) -> str:
         text = f"{counted(len(self.moved), 'report')} would change class; no confirmed label does."
         if release := release_in_force(self.before.state):
-            text = f"In the draft, {text} {release.name} keeps its answers."
+            text = f"In the draft, {text} {release.name} keeps its labels."
         before, after = self.right_before, self.right_after
         if before.total and after.total:
             text += (

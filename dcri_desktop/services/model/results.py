@@ -49,7 +49,7 @@ class Results:
 
     state: ProjectState
     draft: Draft | None
-    in_force: Draft | None = None  # a release's answers, where `draft` is the working one
+    in_force: Draft | None = None  # a release's labels, where `draft` is the working one
 
     @staticmethod
     def of(state: ProjectState, draft: Draft | None, in_force: Draft | None = None) -> "Results":
@@ -194,7 +194,7 @@ class Results:
 
     @cached_property
     def _is_undecided(self) -> Flags:
-        """By the release if there is one, since its answers are those that count."""
+        """By the release if there is one, since its labels are those that count."""
         official = Results.of(self.state, self.in_force)
         return np.asarray((official if official.draft else self).standing == Standing.UNDECIDED)
 

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,13 @@ from dcri_desktop.services.projects.project import Outcome, Project
 from dcri_desktop.services.records.released_model import in_force
 
 
+class Listed(NamedTuple):
+    """Some of the reports, in order."""
+
+    keys: Sequence[str]
+    filters: str  # in words
+
+
 def export_results(
     project: Project,
     draft: Draft,
@@ -29,12 +37,9 @@ def export_results(
     progress: Progress = unwatched,
     *,
     full: bool,
-    keys: Sequence[str] | None = None,
+    only: Listed | None = None,
 ) -> Outcome:
-    """Each report's label; with `full` also its provenance, text and the user's own columns.
-
-    With `keys`, only those reports, in that order.
-    """
+    """Each report's label; with `full` also its provenance, text and the user's own columns."""
     if path.suffix.lower() == SUFFIX:
         raise UserError(f"“{path.name}” is a project's name. Export to a .xlsx or .csv file.")
     project.require(Action.EXPORT)
@@ -43,13 +48,16 @@ def export_results(
     if results.draft is None:
         raise UserError("The project changed while it was being exported. Export it again.")
     sheet = results_sheet(results, full=full)
-    if keys is not None:
-        rows = map(project.state.reports.row_of.get, keys)
+    amount, about = counted(len(sheet.rows), "report"), _about(project, draft)
+    details = [f"Model: {_name(draft)}", f"Method: {draft.method}"]
+    if only:
+        rows = map(project.state.reports.row_of.get, only.keys)
         sheet = replace(sheet, rows=[sheet.rows[row] for row in rows if row is not None])
-    write_sheet(path, replace(sheet, about=_about(project, draft)), progress)
-
-    summary = f"Exported {counted(len(sheet.rows), 'report')} to “{path.name}”"
-    return project.record_export(summary, [f"Model: {_name(draft)}", f"Method: {draft.method}"])
+        amount = f"{len(sheet.rows):,} of {amount}"
+        about.append(("Filtered", f"{amount}: {only.filters}"))
+        details.append(f"Filtered: {only.filters}")
+    write_sheet(path, replace(sheet, about=about), progress)
+    return project.record_export(f"Exported {amount} to “{path.name}”", details)
 
 
 def results_sheet(results: Results, *, full: bool) -> Sheet:

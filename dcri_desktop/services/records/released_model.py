@@ -153,7 +153,7 @@ def applied(
     for label in new_released_labels(Results(state, draft)):
         old = state.released_labels.get(label.key)
         if old and (old.release, old.fingerprint) == (label.release, label.fingerprint):
-            raise _would_differ(released.name, f"would not give {label.key} its recorded answer")
+            raise _would_differ(released.name, f"would not give {label.key} its recorded label")
     return draft
 
 
@@ -208,14 +208,21 @@ def record_released_labels(project: Project, draft: Draft) -> Outcome:
     return project.commit(Action.CLASSIFY, summary, revision=Revision(released_labels=labels))
 
 
+def still_labelling(release_name: str) -> str:
+    return f"{release_name} has not labelled every report yet. Try again once it has."
+
+
 def up_to_date(
     project: Project, known: Draft | None, classifier: Classifier, progress: Progress
 ) -> Draft:
     """The suggestions that count, which never lag behind the last change as the window's can."""
-    draft = in_force(project, known, progress)
-    if draft and draft.is_current(project.state):
-        return draft
-    return classifier.classify(project.state, progress)
+    state, release = project.state, release_in_force(project.state)
+    if known and known.is_current(state) and bool(known.release) == bool(release):
+        return known
+    # Reading for meaning can take many minutes, and every later command would wait for it.
+    if release:
+        raise UserError(still_labelling(release.name))
+    return classifier.classify(state, progress, wait_for_vectors=False)
 
 
 def in_force(project: Project, known: Draft | None, progress: Progress = unwatched) -> Draft | None:

@@ -225,5 +225,5 @@ def _contents(chosen: Candidate, results: Results) -> Contents:
         "undecided_below": state.settings.undecided_below,
     }
     outcome = f"model {results.draft.id}, {right.right:,} of {right.total:,} right"
-    sheet = report_sheet(results, rows.tolist(), {"Model's answer": suggested})
+    sheet = report_sheet(results, rows.tolist(), {"Model's label": suggested})
     return Contents(RELEASE, released.name, outcome, sections, sheet, extra)

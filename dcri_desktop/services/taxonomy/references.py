@@ -137,8 +137,8 @@ def renewals(state: ProjectState, delivery: Delivery) -> list[tuple[Reference, D
         for old in own:
             is_revised = number and version and old.number == number and old.version != version
             is_free = old.sha256 not in delivered and old.id not in found
-            stems = (Path(each).stem for each in (old.name, document.source.name))
-            is_renamed = old.version != version and len({*map(_without_version, stems)}) == 1
+            stems = {Path(each).stem for each in (old.name, document.source.name)}
+            is_renamed = len(stems) > len({*map(_without_version, stems)})
             if is_free and (is_revised or is_renamed or old.name == document.source.name):
                 found[old.id] = old, document
                 break

@@ -86,7 +86,7 @@ class SearchResult:
     undated: int  # among those searched
     alike: int  # before `Question.most` cut the list
     words_only_because: str
-    meant: Sequence[str] = ()  # reports' ids, if what was typed looks like a slip for one
+    meant: Sequence[str] | None = None  # the nearest ids, if an unknown one was typed
 
     @property
     def method(self) -> str:
@@ -126,7 +126,9 @@ class Finder:
         index = self._current_index(results.state, progress)
         likeness = index.words.likeness(count_terms([question.text], index.glossary))
         because = self._why_words_only(results.state.settings, index, question)
-        if not likeness.any() and (meant := _ids_near(results.state, question)):
+        # Searched as a text, a mistyped id would find nothing, and pass for "no recurrence".
+        if not likeness.any() and not question.key and _ID_LIKE.fullmatch(question.text):
+            meant = _ids_near(results.state, question.text)
             return SearchResult(results, question, [], 0, 0, 0, because, meant)
         if index.vectors is not None and not because:
             query = self._classifier.vectors.matrix([question.text])[0]
@@ -176,12 +178,9 @@ class Finder:
         return "not every report has been read for meaning yet" if index.vectors is None else ""
 
 
-def _ids_near(state: ProjectState, question: Question) -> list[str]:
-    """Searched as a text, a mistyped id would find nothing, and pass for "no recurrence"."""
-    if question.key or not _ID_LIKE.fullmatch(question.text):
-        return []
+def _ids_near(state: ProjectState, typed: str) -> list[str]:
     ids = {key.casefold(): key for key in state.reports.row_of}
-    return [ids[near] for near in get_close_matches(question.text.casefold(), ids, cutoff=0.7)]
+    return [ids[near] for near in get_close_matches(typed.casefold(), ids, cutoff=0.7)]
 
 
 def _in_scope(results: Results, question: Question, dates: ReportDates) -> Flags:

@@ -137,20 +137,22 @@ class Flows:
     def add_reference_folder(self) -> None:
         self.references.add(self.files.folder("A folder with a file or subfolder for each class"))
 
-    def export_results(self, keys: Sequence[str] | None = None) -> None:
+    def export_results(self, only: exporting.Listed | None = None) -> None:
         session = self._session
         if session.obstacle:
             tell(self._parent, f"There are no labels to export. {session.obstacle}")
-        elif waiting := session.state.waiting_blind(keys or session.state.blind_sample):
+        elif waiting := session.state.waiting_blind(
+            only.keys if only else session.state.blind_sample
+        ):
             question = (
                 f"The file will show the suggestions for {counted(len(waiting), 'report')} of the "
                 "blind check. Whoever answers them must not read it first."
             )
-            confirm(self._parent, question, "Export anyway", partial(self._export, keys))
+            confirm(self._parent, question, "Export anyway", partial(self._export, only))
         else:
-            self._export(keys)
+            self._export(only)
 
-    def _export(self, keys: Sequence[str] | None) -> None:
+    def _export(self, only: exporting.Listed | None) -> None:
         session = self._session
         name = f"{session.path.with_suffix('')} labels"  # beside the project
         path = self.files.to_save("Export the labelled reports", name, TABLE_KINDS)
@@ -160,7 +162,7 @@ class Flows:
 
         def command(project: Project, progress: Progress) -> Outcome:
             draft = up_to_date(project, known, session.classifier, progress)
-            return exporting.export_results(project, draft, path, progress, full=True, keys=keys)
+            return exporting.export_results(project, draft, path, progress, full=True, only=only)
 
         session.do(command)
 

@@ -3,7 +3,15 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QLayout,
+    QLineEdit,
+    QMessageBox,
+    QPushButton,
+    QWidget,
+)
 
 from dcri_desktop.ui.widgets.basics import label, literal
 from dcri_desktop.ui.widgets.layouts import Item, column
@@ -23,7 +31,6 @@ class Dialog(QDialog):
             literal(verb), QDialogButtonBox.ButtonRole.AcceptRole
         )
         self.go_ahead.setProperty("look", "primary")
-        self.go_ahead.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
@@ -31,7 +38,16 @@ class Dialog(QDialog):
         layout = column(*items, self.buttons, grow=grow)
         layout.setContentsMargins(20, 18, 20, 18)
         self.setLayout(layout)
+        self.go_ahead.setDefault(True)  # only now, since the dialog must own it to know
+        # Not on a button, or the first Enter would press that.
+        fields = (w for w in self.findChildren(QWidget) if _takes_typing(w) and w.isVisibleTo(self))
+        next(fields, self.go_ahead).setFocus()
         return layout
+
+
+def _takes_typing(widget: QWidget) -> bool:
+    is_focusable = widget.isEnabled() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+    return bool(is_focusable) and not isinstance(widget, QPushButton | QDialogButtonBox)
 
 
 def tell(parent: QWidget, text: str, details: str = "") -> None:

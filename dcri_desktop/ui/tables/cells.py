@@ -21,11 +21,11 @@ class Cell(NamedTuple):
     right: bool = False
     muted: bool = False
     bold: bool = False
+    badge: str = ""  # at the right edge
     # Lists only:
     detail: str = ""  # a second line
     lead: str = ""  # with it, the second line reads "lead · dot detail"
     key: str = ""  # the key to press
-    badge: str = ""  # at the right edge
     ticked: bool | None = None
 
 

@@ -27,6 +27,8 @@ def paint_in_table(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> N
         _bar(painter, QRectF(inner.left(), inner.center().y() - 4, inner.width(), 8), cell)
     else:
         painter.setFont(scaled(font, bold=True) if cell.bold else font)
+        if cell.badge:
+            inner.adjust(0, 0, -_line(painter, inner, cell.badge, theme.muted, right=True) - 6, 0)
         colour = theme.muted if cell.muted else theme.text
         _line(painter, inner, cell.text, colour, cell.dot, right=cell.right)
 

@@ -68,22 +68,32 @@ class ElidedLabel(QLabel):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
+class _Button(QPushButton):
+    def __init__(self, text: str, look: str) -> None:
+        # An "auto default" button would answer Enter too, but take it from a dialog's main one.
+        super().__init__(literal(text), autoDefault=False)
+        self.setProperty("look", look)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in ENTER_KEYS:
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.click()
+
+
 def button(text: str, clicked: Callable[[], object], look: str = "") -> QPushButton:
-    widget = QPushButton(literal(text), autoDefault=True)  # so that Enter presses it
-    widget.setProperty("look", look)
-    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget = _Button(text, look)
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
     widget.clicked.connect(lambda: clicked())
     return widget
 
 
-class MenuButton(QPushButton):
+class MenuButton(_Button):
     """A button whose menu is filled by `offer` each time it opens."""
 
     def __init__(self, text: str, offer: Callable[[], object]) -> None:
-        super().__init__(literal(text), autoDefault=True)
-        self.setProperty("look", "menu")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        super().__init__(text, "menu")
         self.setMenu(QMenu(self))
         self.menu().aboutToShow.connect(self.menu().clear)
         self.menu().aboutToShow.connect(offer)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.progress import Progress
+from dcri_desktop.domain.trail import Action
 from dcri_desktop.services.projects.project import Outcome, Project
 from dcri_desktop.services.records.frozen_records import freeze
 from dcri_desktop.services.trends.recurrence import Question, SearchResult
@@ -82,6 +83,10 @@ class RecurrencePane(Pane):
             self.tabs.bar.currentChanged.connect(tool.setHidden)
         self.lay_out(self.tabs, self.save)
 
+    @property
+    def _may_write(self) -> bool:
+        return self.session.project.may_write(Action.SAVE)
+
     def empty_state(self) -> Step | None:
         self.save.setEnabled(False)
         return None if self.session.state.reports else self.step_to_suggestions()
@@ -121,8 +126,8 @@ class RecurrencePane(Pane):
     def _show(self, result: SearchResult) -> None:
         before, self.result = self.result, result
         is_same = before and replace(before.question, most=self._most) == result.question
-        is_asked = bool(result.question.text or result.question.key) and not result.meant
-        self.save.setEnabled(is_asked)
+        is_asked = bool(result.question.text or result.question.key) and result.meant is None
+        self.save.setEnabled(is_asked and self._may_write)
         self._scope.setText(scope_in_words(result) if is_asked else "")
         self.more.setVisible(result.alike > len(result.matches))
         self.more.setText(f"Show more: {len(result.matches):,} of {result.alike:,} are listed")
@@ -139,6 +144,7 @@ class RecurrencePane(Pane):
         results, question, other = result.results, result.question, ""
         for judge in self._judges:
             judge.setVisible(bool(result.matches))
+            judge.setEnabled(self._may_write)
         if result.matches:
             match = result.matches[self.matches.row]
             report = results.state.reports[match.row]
@@ -149,9 +155,10 @@ class RecurrencePane(Pane):
             self._closeness.setText("Nothing to compare")
             advice = "Look further back or clear the filters, or save the search as it is."
             self.found.show_message(*((advice, CAVEAT) if question.text else ()))
-        if result.meant:
+        if result.meant is not None:
             self.found.show_message()
-            self.asked.show_message(f"No report has the id “{question.text}”. Did you mean:")
+            advice = "Did you mean:" if result.meant else "Import it, or paste its text."
+            self.asked.show_message(f"No report has the id “{question.text}”, or names it.", advice)
             for key in result.meant:
                 self.asked.paragraph()
                 self.asked.add(key, link=partial(self.bar.ask_about, key))
@@ -162,7 +169,7 @@ class RecurrencePane(Pane):
 
     def _mark(self, is_recurrence: bool) -> None:
         """The same mark again takes it back."""
-        if (result := self.result) is None or not result.matches:
+        if (result := self.result) is None or not result.matches or not self._may_write:
             return
         place, marks = self.matches.row, self._marks_for(result)
         key = result.results.state.reports[result.matches[place].row].key

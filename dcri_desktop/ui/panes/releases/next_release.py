@@ -99,7 +99,7 @@ class NextRelease(QWidget):
         results, name = found.results, found.released.name
         if not found.verdicts:
             text = (
-                "A release freezes the model, so that the same text always gets the same answer. "
+                "A release freezes the model, so that the same text always gets the same label. "
                 "First say how good it has to be; a blind check then tests it."
             )
             return Step("Set the acceptance criteria", text, "Set them…", self._ask_for_criteria)

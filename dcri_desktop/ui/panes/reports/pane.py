@@ -13,6 +13,7 @@ from dcri_desktop.services.installation import SUFFIX
 from dcri_desktop.services.labelling.second_review import acceptance_of
 from dcri_desktop.services.model.results import Ints, Results, Standing
 from dcri_desktop.services.model.search import FIXED_COLUMNS, ReportQuery, Selection, find_reports
+from dcri_desktop.services.records.exporting import Listed
 from dcri_desktop.ui.dialogs.files import dropped_paths
 from dcri_desktop.ui.dialogs.flows import Flows
 from dcri_desktop.ui.navigation import Navigate, Place
@@ -177,10 +178,15 @@ class ReportsPane(Pane):
 
     def _export(self) -> None:
         reports = self._shown.state.reports
-        is_all = len(self._rows) == len(reports)
-        self.flows.export_results(
-            None if is_all else [reports[row].key for row in self._rows.tolist()]
-        )
+        if len(self._rows) == len(reports):
+            self.flows.export_results()
+            return
+        choices = (self.class_filter, self.standing_filter)
+        filters = [choice.currentText() for choice in choices if choice.currentIndex()]
+        filters += [self.search.text() and f"Search “{self.search.text()}”"]
+        filters += [self.selection_notice.message.text()]
+        keys = [reports[row].key for row in self._rows.tolist()]
+        self.flows.export_results(Listed(keys, " · ".join(filter(None, filters))))
 
     def selected_keys(self) -> list[str]:
         reports = self._shown.state.reports.items
@@ -223,7 +229,9 @@ def _cell(results: Results, rows: Ints, place: int, column: int) -> Cell:
         case "Report":
             return Cell(report.title)
         case "Class":
-            return Cell(results.label_text(report_row), results.label_colour(report_row))
+            more = 0 if results.is_withheld[report_row] else results.members[report_row].sum() - 1
+            name, colour = results.label_text(report_row), results.label_colour(report_row)
+            return Cell(name, colour, badge=f"+{more}" if more > 0 else "")
     standing = Standing(results.standing[report_row])
     return Cell(
         results.standing_text(report_row),

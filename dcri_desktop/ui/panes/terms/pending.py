@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from dcri_desktop.domain.changes import MODEL_INPUTS, Change
 from dcri_desktop.domain.progress import Progress
@@ -30,6 +30,7 @@ class PendingEdit(QFrame):
         self._edits: Sequence[TermEdit] = ()
         self._found: Preview | None = None
         self._is_stale = False
+        self._asked_from: QWidget | None = None
         self.setProperty("look", "notice")
         self.title, self.effect = label(look="heading", wrap=True), label(wrap=True)
         self.apply = button("Apply", self._apply, "link")
@@ -61,6 +62,7 @@ class PendingEdit(QFrame):
             self._session.do(command)
             return
         self._command, self._edits, self._is_stale = command, edits, False
+        self._asked_from = self.window().focusWidget()
         self.title.setText(title)
         self.show()
         self._work_out(command)
@@ -96,7 +98,10 @@ class PendingEdit(QFrame):
         self.effect.setText(f"No report uses {listed(unused)}. " * bool(unused) + found.in_words())
         self.moves.setVisible(bool(len(found.moved)))
         self.apply.setEnabled(True)
-        if self.isVisible():
+        # Once, and never away from typing, where the next space would press it.
+        asked_from, self._asked_from = self._asked_from, None
+        has_moved_on = asked_from is None or asked_from is not self.window().focusWidget()
+        if self.isVisible() and not has_moved_on and not isinstance(asked_from, QLineEdit):
             self.apply.setFocus()
 
     def _show_failure(self, error: Exception) -> None:
