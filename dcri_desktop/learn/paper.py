@@ -1,5 +1,7 @@
 """DCRI with multinomial naive Bayes: Algorithm 1 of the paper, with its gaps filled."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 
@@ -22,9 +24,8 @@ ROUND_SMOOTHING = 1.0  # the paper has none, which gives log 0 for a word unseen
 RAREST, COMMONEST = 0.01, 0.5  # share of the reports that a term may be in
 _FEW = 5  # a term in this few reports is never too common, or a tiny corpus would lose its words
 MOST_ROUNDS = 20
-_HALF_CONFIDENCE = (
-    1.2  # the lead in log-likelihood, per root of the report's length, that gives 0.5
-)
+# The lead in log-likelihood, per root of the report's length, that gives a confidence of 0.5.
+_HALF_CONFIDENCE = 1.2
 
 
 def fit_paper(lesson: Lesson, progress: Progress = unwatched) -> Fit:
@@ -35,6 +36,7 @@ def fit_paper(lesson: Lesson, progress: Progress = unwatched) -> Fit:
     )
     emphasis = words.emphasis.astype(np.float64)
     counts = weighted(words.counts, emphasis, Reading.COUNTS)
+    words = replace(words, counts=counts)  # frees the unweighted ones
     rules = lesson.rules(words)
 
     # Phase 2: each report goes to the reference most likely to have produced its words.
