@@ -82,7 +82,7 @@ def start_project(window: MainWindow, folder: Path) -> dict[str, Timing]:
     timings["From references to the first labels"] = timed(
         window, add, lambda: session.results.draft
     )
-    timings["Refine them with vectors"] = timed(window, lambda: None)
+    timings["Refine the first labels with vectors"] = timed(window, lambda: None)
     return timings
 
 
