@@ -20,6 +20,7 @@ from unittest.mock import patch
 
 import numpy as np
 from corpora import ACTOR, load, print_row
+from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 from timing import Timing, open_window, timed
@@ -105,6 +106,10 @@ def features(folder: Path) -> dict[str, Timing]:
         for place in list(Place)[1:]:
             feature = f"Show {place}" + ", and warm up its model" * (place is Place.REVIEW)
             time_it(feature, partial(workspace.go, place))
+        scroller = QTimer(workspace, interval=200)  # for the features used from Reports
+        bar = workspace.panes[Place.REPORTS].table.verticalScrollBar()
+        scroller.timeout.connect(lambda: bar.setValue(bar.value() + 30))
+        scroller.start()
         for place, feature, action in _uses(workspace, folder):
             timed(window, partial(workspace.go, place))
             time_it(feature, action)
@@ -129,16 +134,17 @@ def _uses(workspace: Workspace, folder: Path) -> list[tuple[Place, str, Callable
         (Place.REPORTS, "Sort the reports", partial(reports.table.sort_by, 2)),
         (Place.REPORTS, "Search the reports", partial(reports.search.setText, "engine oil")),
         (Place.REPORTS, "Find duplicates", partial(reports.reveal, duplicates)),
+        (Place.REPORTS, "Clear the filters", partial(reports.reveal, ReportQuery())),
         (Place.RECURRENCE, "Find similar reports", partial(recurrence.reveal, "D5000")),
         (Place.TERMS, "Sort the terms", partial(terms.table.sort_by, 5)),
         (Place.REVIEW, "Answer, with its refit", answer),
         (Place.REVIEW, "Undo, with its refit", workspace.flows.undo),
         (Place.REVIEW, "Fill the other queues", review.pause.timeout.emit),
-        (Place.OVERVIEW, "Export as CSV", partial(export, "out.csv")),
-        (Place.OVERVIEW, "Export as XLSX", partial(export, "out.xlsx")),
+        (Place.REPORTS, "Export as CSV", partial(export, "out.csv")),
+        (Place.REPORTS, "Export as XLSX", partial(export, "out.xlsx")),
         (Place.TERMS, "Preview a term edit", partial(terms.pending.propose, [assignment])),
-        (Place.ACCURACY, "Draw a blind sample, with its refit", draw),
-        (Place.AUDIT, "Back up, and check the backup", workspace.safekeeping.back_up_now),
+        (Place.REPORTS, "Draw a blind sample, with its refit", draw),
+        (Place.REPORTS, "Back up, and check the backup", workspace.safekeeping.back_up_now),
     ]
 
 

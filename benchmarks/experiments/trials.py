@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from dcri_desktop.learn.ensemble.fitting import Memory, fit_ensemble
+from dcri_desktop.learn.ensemble.fitting import fit_ensemble
+from dcri_desktop.learn.ensemble.memory import Memory
 from dcri_desktop.learn.lesson import Lesson
 from dcri_desktop.learn.model import Fit
 from dcri_desktop.learn.paper import fit_paper

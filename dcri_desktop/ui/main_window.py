@@ -26,6 +26,7 @@ from dcri_desktop.ui.dialogs.files import dropped_paths
 from dcri_desktop.ui.dialogs.messages import tell
 from dcri_desktop.ui.menus import Menus
 from dcri_desktop.ui.preferences import Preferences
+from dcri_desktop.ui.runtime import switching_quickly
 from dcri_desktop.ui.start_screen import StartScreen
 from dcri_desktop.ui.status_bar import StatusBar
 from dcri_desktop.ui.tasks import Lane, Tasks, ignore
@@ -183,6 +184,13 @@ class MainWindow(QMainWindow):
         shown = [box.text() for box in self.findChildren(QMessageBox) if box.isVisible()]
         if message and message not in shown:
             tell(self, message)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.UpdateRequest:
+            return super().event(event)
+        self.tasks.take_turn()
+        with switching_quickly():
+            return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         paths = dropped_paths(event)

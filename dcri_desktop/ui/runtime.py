@@ -5,11 +5,16 @@ import gc
 import platform
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, QTimer
 
-_TICK = 0.2  # seconds
+# Seconds that each call from Qt into Python waits for a busy worker. A paint makes thousands.
+_SWITCH_INTERVAL, _WHILE_PAINTING = 0.0005, 0.00002
+_TICK = 0.2
 _FULL_COLLECTION_EVERY = 60
+_MOST_AT_ONCE = 20_000  # new objects
 _IDLE_SHARE = 0.1  # of one core
 # For glibc's `mallopt`. By default it keeps what each thread frees, which doubles the memory used.
 _MALLOC_OPTIONS = {
@@ -20,12 +25,22 @@ _MALLOC_OPTIONS = {
 
 
 def tune_runtime(app: QObject) -> None:
-    # Painting calls into Python hundreds of times, and each call waits this long for a busy worker.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(_SWITCH_INTERVAL)
     if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
         for option, value in _MALLOC_OPTIONS.items():
             ctypes.CDLL(None).mallopt(option, value)
     _GarbageCollector(app)
+
+
+@contextmanager
+def switching_quickly() -> Iterator[None]:
+    """Only for a moment, since it slows workers that share Python with each other."""
+    before = sys.getswitchinterval()
+    sys.setswitchinterval(_WHILE_PAINTING)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(before)
 
 
 class _GarbageCollector(QObject):
@@ -34,6 +49,7 @@ class _GarbageCollector(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._busy_so_far, self._last_full = time.process_time(), time.monotonic()
+        self._has_grown = False
         gc.disable()
         timer = QTimer(self, interval=round(1000 * _TICK))
         timer.timeout.connect(self._collect)
@@ -42,10 +58,15 @@ class _GarbageCollector(QObject):
     def _collect(self) -> None:
         """New objects a few at a time. All of them only in a quiet moment, as that takes long."""
         busy, self._busy_so_far = time.process_time() - self._busy_so_far, time.process_time()
-        new, _, partial_collections = gc.get_count()
-        is_due = partial_collections and time.monotonic() > self._last_full + _FULL_COLLECTION_EVERY
+        new = gc.get_count()[0]
+        is_due = self._has_grown and time.monotonic() > self._last_full + _FULL_COLLECTION_EVERY
         if is_due and busy < _IDLE_SHARE * _TICK:
-            self._last_full = time.monotonic()
+            self._last_full, self._has_grown = time.monotonic(), False
             gc.collect()
+        elif new > _MOST_AT_ONCE:
+            self._has_grown = True
+            gc.freeze()  # these two put them among the old objects, without looking at any
+            gc.unfreeze()
         elif new > gc.get_threshold()[0]:
+            self._has_grown = True
             gc.collect(1)

@@ -72,7 +72,7 @@ class Tasks(QObject):
         self.drop(topic)
         task = Task(lane, done, failed, topic)
         self.pending.append(task)
-        self._take_turn()
+        self.take_turn()
         self._threads[lane].submit(self._run, task, work)
         self.activity_changed.emit()
 
@@ -101,7 +101,7 @@ class Tasks(QObject):
             thread.shutdown()
             self._threads[lane] = _thread(lane)
 
-    def _take_turn(self) -> None:
+    def take_turn(self) -> None:
         """Workers pause until the window has painted: sharing Python makes that far slower."""
         self._has_painted.clear()
         self._turn.start()
@@ -130,7 +130,7 @@ class Tasks(QObject):
 
     def _deliver(self, task: Task, result: Any, error: Exception | None) -> None:
         self.pending.remove(task)
-        self._take_turn()
+        self.take_turn()
         try:
             if error is None:
                 if not task.stale:

@@ -44,9 +44,9 @@ def test_a_few_labels_may_differ_but_not_many(tmp_path, monkeypatch):
         )
         return methods.check_method("paper", tmp_path, TESTER)
 
-    assert "6 may" in check_with(2)
+    assert "9 may" in check_with(2)
     with pytest.raises(Failed, match="labels differ"):
-        check_with(7)
+        check_with(10)
 
 
 def test_only_an_installer_must_have_the_sentence_model(tmp_path, monkeypatch):

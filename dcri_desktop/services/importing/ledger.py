@@ -44,7 +44,9 @@ class Ledger:
         batch = self.batch
         key_at = {row: r.key for row, r in zip(batch.first_rows, batch.reports, strict=True)}
         lines: dict[str, list[Line]] = {fate: [] for fate in Fate}
-        for row, key in key_at.items():
+        for number, (row, key) in enumerate(key_at.items()):
+            if number % 2000 == 0:
+                progress("Listing the rows", number / len(key_at))
             if key in self.new:
                 lines[Fate.NEW].append(Line(row, key, "Its id was not in the project."))
             elif key in self.changed:

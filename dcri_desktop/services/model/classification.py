@@ -101,7 +101,7 @@ class Classifier(LessonMaker):
         if groups == for_groups:
             return meanings
         everything = [text for texts in groups for text in texts]
-        if not self.vectors.is_at_hand(everything, wait=wait):
+        if not self.vectors.is_at_hand(everything, progress, wait=wait):
             return None
         self.vectors.encode(everything, progress)
         meanings = Meanings(*map(self.vectors.matrix, groups))

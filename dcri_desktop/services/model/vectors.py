@@ -40,8 +40,13 @@ class Vectors:
             key = self._keys[text] = hashlib.sha256(f"{RECIPE}\n{text}".encode()).digest()[:16]
         return key
 
-    def missing(self, texts: Sequence[str]) -> list[str]:
-        return [text for text in dict.fromkeys(texts) if self._key(text) not in self._known]
+    def missing(self, texts: Sequence[str], progress: Progress = unwatched) -> list[str]:
+        distinct, found = list(dict.fromkeys(texts)), []
+        for start in range(0, len(distinct), _ROWS_AT_ONCE):
+            progress("Reading for meaning", 0.0)
+            part = distinct[start : start + _ROWS_AT_ONCE]
+            found += [text for text in part if self._key(text) not in self._known]
+        return found
 
     def matrix(self, texts: Sequence[str], progress: Progress = unwatched) -> Floats:
         """(texts, WIDTH), encoding those that are not known yet."""
@@ -59,13 +64,13 @@ class Vectors:
             self._largest = texts, matrix
         return matrix
 
-    def is_at_hand(self, texts: Sequence[str], *, wait: bool) -> bool:
+    def is_at_hand(self, texts: Sequence[str], progress: Progress, *, wait: bool) -> bool:
         """Whether `matrix` can serve these texts: at all or, without `wait`, within a moment."""
-        missing = len(self.missing(texts))
+        missing = len(self.missing(texts, progress))
         return not missing or ((wait or missing <= _WORTH_WAITING_FOR) and self.can_encode)
 
     def encode(self, texts: Sequence[str], progress: Progress = unwatched) -> None:
-        missing = self.missing(texts)
+        missing = self.missing(texts, progress)
         if not missing:
             return
         vectors, started = self._loaded_encoder().encode_all(missing), time.monotonic()

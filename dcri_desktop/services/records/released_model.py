@@ -167,7 +167,7 @@ def _meanings(
     if not released.vector_recipe:
         return None
     texts = without_ignored(texts, counts, released.ignored, released.glossary)
-    if not vectors.is_at_hand(texts, wait=True):
+    if not vectors.is_at_hand(texts, progress, wait=True):
         raise UserError(
             f"{released.name} needs the sentence model to label new reports. Install it in the "
             "project's settings, or with `dcri model fetch`."

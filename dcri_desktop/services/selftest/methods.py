@@ -23,7 +23,8 @@ from dcri_desktop.services.selftest.checks import Failed, Skipped
 
 KNOWN_LABELS = RESOURCES / "selftest" / "labels.json"
 # Processors round differently, which can tip a report that lies between two classes.
-SHARE_ALLOWED_TO_DIFFER = 0.02
+# Under `full`, two kinds of x64 processor differ on 1% of the example.
+SHARE_ALLOWED_TO_DIFFER = 0.03
 
 
 def check_method(method: str, scratch: Path, actor: Actor) -> str:

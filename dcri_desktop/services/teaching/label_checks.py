@@ -73,7 +73,7 @@ def check(
 
     texts, vectors = [state.reports[row].text for row in rows.tolist()], None
     wants_vectors = method == "full" and state.settings.can_read_meaning
-    if wants_vectors and classifier.vectors.is_at_hand(texts, wait=wait_for_vectors):
+    if wants_vectors and classifier.vectors.is_at_hand(texts, progress, wait=wait_for_vectors):
         vectors = classifier.vectors.matrix(texts, progress)
     references = ["\n\n".join(reference_texts(state, c.id)) for c in state.classes]
     in_references = (

@@ -163,7 +163,7 @@ class Finder:
                 and not vectors.missing(index.unread[-1:])
             ):
                 texts = state.reports.texts
-                index.unread = vectors.missing(texts)
+                index.unread = vectors.missing(texts, progress)
                 index.vectors = None if index.unread else vectors.matrix(texts)
             return index
 
