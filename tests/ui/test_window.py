@@ -12,6 +12,8 @@ from dcri_desktop.services.model.classification import Classifier
 from dcri_desktop.services.projects.project import Project
 from dcri_desktop.ui.crash import report_bug
 from dcri_desktop.ui.navigation import Place
+from dcri_desktop.ui.tables import painting
+from dcri_desktop.ui.tables.lists import CellList
 from dcri_desktop.ui.theme import DARK, LIGHT, colours
 from dcri_desktop.ui.widgets.fields import DateField
 from support.site import (
@@ -143,3 +145,15 @@ def test_a_typed_date_that_no_report_can_have_is_not_taken(qtbot, typed):
     assert field.iso == "2026-03-24"
     field.setText(typed)
     assert field.iso is None
+
+
+def test_an_empty_list_repaints_when_only_its_message_changes(qtbot, monkeypatch):
+    painted, view = [], CellList("Signals")
+    monkeypatch.setattr(painting, "paint_if_empty", lambda _, text: painted.append(text))
+    qtbot.addWidget(view)
+    view.show()
+    qtbot.waitUntil(lambda: bool(painted))
+    qtbot.wait(50)
+    view.when_empty = "No signal"
+    view.fill([])
+    qtbot.waitUntil(lambda: painted[-1] == "No signal", timeout=2000)

@@ -77,6 +77,8 @@ class CellList(QListView):
 
     def fill(self, cells: Sequence[Cell], current: int = -1) -> None:
         if (list(cells), current) == (self._cells, self.row):
+            if not cells:
+                self.viewport().update()  # `when_empty` may be new
             return
         self._cells, self._is_filling = list(cells), True
         scrolled, was = self.verticalScrollBar().value(), self.row
