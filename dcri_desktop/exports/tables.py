@@ -8,12 +8,11 @@ from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
-from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.progress import Progress, unwatched, watched
 from dcri_desktop.exports.files import replacing
 
 Cell = str | int | float
 
-_ROWS_AT_ONCE = 2000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _PLAIN_NUMBER = re.compile(r"[+-]\d+([.,]\d+)?")
 
@@ -37,9 +36,7 @@ class Sheet:
     charts: Sequence[SheetChart] = ()
 
     def watched_rows(self, progress: Progress) -> Iterator[Sequence[Cell]]:
-        for start in range(0, len(self.rows), _ROWS_AT_ONCE):
-            progress("Exporting", start / len(self.rows))
-            yield from self.rows[start : start + _ROWS_AT_ONCE]
+        return watched(self.rows, progress, "Exporting")
 
 
 def write_sheet(path: Path, sheet: Sheet, progress: Progress = unwatched) -> None:

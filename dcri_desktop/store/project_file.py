@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from dcri_desktop.domain.changes import EVERYTHING, Change
 from dcri_desktop.domain.errors import Damaged, UserError
-from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.progress import Progress, unwatched, watched
 from dcri_desktop.domain.state import PARTS, ProjectState, Revision
 from dcri_desktop.domain.trail import Action, Entry, Trail
 from dcri_desktop.store import chain, migrations
@@ -184,10 +184,11 @@ class ProjectFile:
         with self._reading():
             return dict(self._connection.execute("SELECT key, vector FROM vectors"))
 
-    def keep_vectors(self, vectors: Mapping[bytes, bytes]) -> None:
+    def keep_vectors(self, vectors: Mapping[bytes, bytes], progress: Progress) -> None:
         """With no audit entry: they follow from the texts, and can be worked out again."""
         with self._writing():
-            self._connection.executemany("REPLACE INTO vectors VALUES (?, ?)", vectors.items())
+            rows = watched(list(vectors.items()), progress, "")
+            self._connection.executemany("REPLACE INTO vectors VALUES (?, ?)", rows)
 
     def find_breaks(self, progress: Progress = unwatched) -> list[str]:
         with self._reading(), distrusting(self.path):

@@ -132,8 +132,9 @@ class Fitting(QObject):
     def _keep_vectors(self) -> None:
         if unsaved := self._classifier.vectors.take_unsaved():
             # They can be worked out again, so a failure here is not worth a message.
-            keep = self._project.keep_vectors
-            self._tasks.start(Lane.FILE, lambda _: keep(unsaved), ignore, ignore)
+            self._tasks.start(
+                Lane.FILE, partial(self._project.keep_vectors, unsaved), ignore, ignore
+            )
 
     def _keep_draft(self) -> None:
         draft = self.current_draft

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from dcri_desktop.domain.imports import ReportBatch
-from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.progress import Progress, unwatched, watched
 from dcri_desktop.domain.state import Reports
 from dcri_desktop.services.projects.flaws import Flaw, flawed
 from dcri_desktop.services.projects.project import Outcome
@@ -44,9 +44,7 @@ class Ledger:
         batch = self.batch
         key_at = {row: r.key for row, r in zip(batch.first_rows, batch.reports, strict=True)}
         lines: dict[str, list[Line]] = {fate: [] for fate in Fate}
-        for number, (row, key) in enumerate(key_at.items()):
-            if number % 2000 == 0:
-                progress("Listing the rows", number / len(key_at))
+        for row, key in watched(list(key_at.items()), progress, "Listing the rows"):
             if key in self.new:
                 lines[Fate.NEW].append(Line(row, key, "Its id was not in the project."))
             elif key in self.changed:

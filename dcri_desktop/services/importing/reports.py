@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dcri_desktop.domain.changes import Change
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import IncomingReport, ReportBatch
-from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.progress import Progress, unwatched, watched
 from dcri_desktop.domain.records import Deferral, Drawn, Origin, Report
 from dcri_desktop.domain.state import ProjectState, Revision
 from dcri_desktop.domain.trail import Action
@@ -37,9 +37,7 @@ def import_reports(
     reports: list[Report] = []
     changed: dict[str, str] = {}
     reworded: list[str] = []
-    for number, incoming in enumerate(batch.reports):
-        if number % 2000 == 0:
-            progress("Comparing with the project", number / len(batch.reports))
+    for incoming in watched(batch.reports, progress, "Comparing with the project"):
         row = state.reports.row_of.get(incoming.key)
         old = None if row is None else state.reports[row]
         report = _merged(old, incoming, batch)

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.progress import Progress, unwatched, watched
 from dcri_desktop.domain.records import Report
 from dcri_desktop.services.model.results import Ints, Results, Standing
 from dcri_desktop.services.projects.fields import having
 from dcri_desktop.services.projects.flaws import Flaw, flawed, wording
 from dcri_desktop.text.tokens import folded
 
-_AT_ONCE = 1000
 _WORDS_AND_PHRASES = re.compile(r'"([^"]+)"|([^\s"]+)')
 _DIGITS = re.compile(r"\d+")
 
@@ -79,7 +78,7 @@ def find_reports(results: Results, query: ReportQuery, progress: Progress = unwa
     rows = matching(
         np.flatnonzero(wanted), lambda row: _searchable(reports[row]), query.search, progress
     )
-    order = np.argsort(_sort_keys(results, rows, query.sort_column), kind="stable")
+    order = np.argsort(_sort_keys(results, rows, query.sort_column, progress), kind="stable")
     rows = rows[order[::-1] if query.descending else order]
     if query.flaw is Flaw.DUPLICATE:  # copies stand together, where the first of them would
         first_at: dict[int, int] = {}
@@ -97,12 +96,11 @@ def matching(
     needles = [folded(phrase or word) for phrase, word in _WORDS_AND_PHRASES.findall(search)]
     if not needles:
         return rows
-    found = []
-    for number, row in enumerate(rows.tolist()):
-        if number % _AT_ONCE == 0:
-            progress("Searching", number / len(rows))
-        if all(map(folded(text_of(row)).__contains__, needles)):
-            found.append(row)
+    found = [
+        row
+        for row in watched(rows.tolist(), progress, "Searching")
+        if all(map(folded(text_of(row)).__contains__, needles))
+    ]
     return np.array(found, np.int64)
 
 
@@ -110,7 +108,7 @@ def _searchable(report: Report) -> str:
     return " ".join((report.key, report.text, *report.fields.values(), report.date))
 
 
-def _sort_keys(results: Results, rows: Ints, column: int) -> np.ndarray:
+def _sort_keys(results: Results, rows: Ints, column: int, progress: Progress) -> np.ndarray:
     name = FIXED_COLUMNS[column] if column < len(FIXED_COLUMNS) else ""
     if name == "Confidence":
         return np.where(results.is_withheld, -1, results.confidence + results.standing)[rows]
@@ -119,7 +117,9 @@ def _sort_keys(results: Results, rows: Ints, column: int) -> np.ndarray:
         return np.argsort(np.argsort([*names, ""]))[
             np.where(results.is_withheld, -1, results.labels)[rows]
         ]
-    reports = map(results.state.reports.items.__getitem__, rows.tolist())
+    reports = map(
+        results.state.reports.items.__getitem__, watched(rows.tolist(), progress, "Sorting")
+    )
     if name == "Date":
         texts = [report.date for report in reports]
     elif name == "Report":

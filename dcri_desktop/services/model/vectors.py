@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from dcri_desktop.domain.errors import UserError
-from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.progress import Progress, unwatched, watched
 from dcri_desktop.services.model.sentence_model import find_model
 from dcri_desktop.text.arrays import Floats
 from dcri_desktop.text.sentences import RECIPE, WIDTH, SentenceEncoder
@@ -41,12 +41,8 @@ class Vectors:
         return key
 
     def missing(self, texts: Sequence[str], progress: Progress = unwatched) -> list[str]:
-        distinct, found = list(dict.fromkeys(texts)), []
-        for start in range(0, len(distinct), _ROWS_AT_ONCE):
-            progress("Reading for meaning", 0.0)
-            part = distinct[start : start + _ROWS_AT_ONCE]
-            found += [text for text in part if self._key(text) not in self._known]
-        return found
+        distinct = watched(list(dict.fromkeys(texts)), progress, "Looking through the texts")
+        return [text for text in distinct if self._key(text) not in self._known]
 
     def matrix(self, texts: Sequence[str], progress: Progress = unwatched) -> Floats:
         """(texts, WIDTH), encoding those that are not known yet."""

@@ -2,16 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from enum import StrEnum
 from itertools import islice
 
-from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.progress import Progress, unwatched, watched
 from dcri_desktop.domain.state import Reports
 
 _FEWEST_WORDS = 4
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_AT_ONCE = 1000
 
 
 class Flaw(StrEnum):
@@ -21,7 +19,7 @@ class Flaw(StrEnum):
 
 def flawed(reports: Reports, flaw: Flaw, progress: Progress = unwatched) -> dict[int, str]:
     """The rows with the flaw, each with a sentence about it."""
-    texts = _watched_texts(reports, progress)
+    texts = enumerate(watched(reports.texts, progress, "Looking through the texts"))
     if flaw is Flaw.THIN:
         reason = f"It has fewer than {_FEWEST_WORDS} words, which is little to label it by."
         return {row: reason for row, text in texts if _is_thin(text)}
@@ -44,10 +42,3 @@ def wording(text: str) -> int:
 
 def _is_thin(text: str) -> bool:
     return len(list(islice(_WORD.finditer(text), _FEWEST_WORDS))) < _FEWEST_WORDS
-
-
-def _watched_texts(reports: Reports, progress: Progress) -> Iterator[tuple[int, str]]:
-    for row, report in enumerate(reports):
-        if row % _AT_ONCE == 0:
-            progress("Looking through the texts", row / len(reports))
-        yield row, report.text

@@ -232,9 +232,9 @@ class Project:
     def kept_vectors(self) -> dict[bytes, bytes]:
         return self._file.vectors() if self._file else {}
 
-    def keep_vectors(self, vectors: Mapping[bytes, bytes]) -> None:
+    def keep_vectors(self, vectors: Mapping[bytes, bytes], progress: Progress = unwatched) -> None:
         if vectors and self._file and not self.read_only_because:
-            self._file.keep_vectors(vectors)
+            self._file.keep_vectors(vectors, progress)
 
 
 Command = Callable[[Project, Progress], Outcome]
