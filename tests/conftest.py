@@ -1,5 +1,6 @@
 import gc
 import os
+import random
 import threading
 from contextlib import closing
 from pathlib import Path
@@ -84,8 +85,9 @@ def picks(monkeypatch):
 
 
 @pytest.fixture
-def user(qtbot, tmp_path, picks):
+def user(qtbot, tmp_path, picks, monkeypatch):
     """Someone in front of a fresh window. Fails the test if the window leaves a thread behind."""
+    monkeypatch.setattr(random.SystemRandom, "randrange", lambda *_: 1)  # the blind sample's seed
     gc.disable()  # as the program does: a collection in a worker can destroy Qt objects there
     driver = Driver(tmp_path / "profile")
     yield driver
