@@ -15,7 +15,7 @@ from dcri_desktop.services.projects.project import Project
 from dcri_desktop.ui.dialogs.files import FilePicker
 from dcri_desktop.ui.tasks import Lane
 
-if TYPE_CHECKING:  # the last two load numpy, which is the worker's to wait for
+if TYPE_CHECKING:  # the services here load numpy, which is the worker's to wait for
     from dcri_desktop.services.model.drafts import Draft
     from dcri_desktop.services.model.vectors import Vectors
     from dcri_desktop.ui.main_window import MainWindow

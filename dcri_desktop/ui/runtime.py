@@ -10,13 +10,13 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, QTimer
 
-# Seconds that each call from Qt into Python waits for a busy worker. A paint makes thousands.
+# Seconds that each call from Qt into Python waits for a busy worker. A paint makes many.
 _SWITCH_INTERVAL, _WHILE_PAINTING = 0.0005, 0.00002
 _TICK = 0.2
 _FULL_COLLECTION_EVERY = 60
 _MOST_AT_ONCE = 20_000  # new objects
 _IDLE_SHARE = 0.1  # of one core
-# For glibc's `mallopt`. By default it keeps what each thread frees, which doubles the memory used.
+# For glibc's `mallopt`. By default it keeps what each thread frees for that thread alone.
 _MALLOC_OPTIONS = {
     -8: 1,  # M_ARENA_MAX: the threads share one heap
     -3: 8 << 20,  # M_MMAP_THRESHOLD: larger blocks go straight back to the system

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from dcri_desktop.domain.errors import UserError
 from dcri_desktop.domain.imports import IncomingReport, ReportBatch, RowProblem, TableOptions
-from dcri_desktop.domain.progress import Progress, unwatched
+from dcri_desktop.domain.progress import Progress, unwatched, watched
 from dcri_desktop.domain.records import VALUE_JOINER
 from dcri_desktop.readers import dates, names
 from dcri_desktop.readers.cleaning import as_written, tidy
@@ -112,9 +112,8 @@ class _Collector:
                 self._merged.append(RowProblem(number, reason))
 
     def finish(self, progress: Progress) -> ReportBatch:
-        for done, (place, children) in enumerate(self._child_rows.items()):
-            if done % _ROWS_AT_ONCE == 0:
-                progress("Merging rows with the same id", done / len(self._child_rows))
+        families = list(self._child_rows.items())
+        for place, children in watched(families, progress, "Merging rows with the same id"):
             first = self._first_rows[place], self._reports[place]
             self._reports[place] = self._merge([first, *children])
         self._notes += [

@@ -66,7 +66,7 @@ class Draft:
 def save_draft(project: Project, draft: Draft) -> Outcome:
     """Keeps the draft, so that the project opens without training again."""
     if not project.may_write(Action.CLASSIFY):
-        return Outcome.nothing("")
+        return Outcome.nothing()
     summary = (
         f"Suggested labels for {counted(len(draft.review_order), 'report')} with model {draft.id}"
     )

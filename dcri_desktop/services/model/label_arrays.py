@@ -17,7 +17,7 @@ def rows_flagged(state: ProjectState, by_key: Mapping[str, object]) -> Flags:
 
 
 def no_members(reports: int, classes: int) -> Flags:
-    """Stored class by class, which makes sums and tests along either side ten times quicker."""
+    """Stored class by class, so that a class's reports lie together in memory."""
     return np.zeros((reports, classes), bool, order="F")
 
 

@@ -12,8 +12,8 @@ _LEAST_SHARED = 0.05  # of the reports' words or the references'; names and loan
 
 def check_languages(state: ProjectState, lesson: Lesson) -> list[str]:
     """Returns notices. Refuses where there would be nothing but chance to label by."""
-    rows = lesson.in_order(~lesson.is_held_out).tolist()
-    sample = rows[:: len(rows) // _REPORTS_READ + 1]
+    rows = lesson.in_order(~lesson.is_held_out)
+    sample = rows[:: len(rows) // _REPORTS_READ + 1].tolist()
     theirs = language_of(" ".join(state.reports[row].text[:_CHARACTERS_OF_EACH] for row in sample))
     foreign = [r for r in state.references if theirs and language_of(r.text) not in ("", theirs)]
     if not (lesson.is_answered.any() or lesson.teaching.sides):

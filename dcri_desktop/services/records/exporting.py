@@ -104,7 +104,7 @@ def _record_columns(results: Results) -> list[tuple[str, list[Cell]]]:
         ("confirmed_at", [entry.at if entry else "" for entry in entries]),
         _model_column(results),
         ("date", [report.date for report in state.reports]),
-        ("text", [report.text for report in state.reports]),
+        ("text", list(state.reports.texts)),
     ]
     if state.accounts:
         accepted = (acceptance_of(state, report.key) for report in state.reports)

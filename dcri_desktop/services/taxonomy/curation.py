@@ -51,20 +51,20 @@ def share_document(
     """Gives each class, by name, those sections and no others. Classes are added where needed."""
     edits = ReferenceEdits(project)
     source = document.source if isinstance(document, Document) else document
-    users = {user.class_id: user for user in edits.uses_of(source.sha256)}
+    uses = {use.class_id: use for use in edits.uses_of(source.sha256)}
     wanted: dict[str, set[int]] = {}
     for name, numbers in given.items():
         if numbers:
             wanted.setdefault(edits.classes.find_or_add(name).id, set()).update(numbers)
     for class_id, numbers in wanted.items():
-        if class_id in users:
-            reference = users.pop(class_id)
+        if class_id in uses:
+            reference = uses.pop(class_id)
         elif isinstance(document, Document):
             reference = edits.add(class_id, document)
         else:
             reference = edits.add_use(class_id, document)
         edits.switch_on_only(reference, numbers)
-    for unwanted in users.values():
+    for unwanted in uses.values():
         edits.remove(unwanted)
     notes = document.notes if isinstance(document, Document) else ()
     return edits.commit(f"Shared “{source.name}” between {counted(len(wanted), 'class')}", notes)
@@ -89,8 +89,8 @@ def set_identity(project: Project, reference_id: str, identity: Identity) -> Out
     """For every class that has the document."""
     edits, reference = ReferenceEdits(project), reference_of(project.state, reference_id)
     number, version, effective = (" ".join(value.split()) for value in identity)
-    for user in edits.uses_of(reference.sha256):
-        edits.put(user._replace(number=number, version=version, effective=effective))
+    for use in edits.uses_of(reference.sha256):
+        edits.put(use._replace(number=number, version=version, effective=effective))
     return edits.commit(f"Changed the details of “{reference.name}”")
 
 

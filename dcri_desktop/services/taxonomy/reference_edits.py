@@ -77,12 +77,12 @@ class ReferenceEdits:
     def renew(self, old: Reference, document: Document) -> None:
         """A document that classes share gets its new version in all of them, unless it is whole."""
         is_shared = bool(old.left_out) and len(self.uses_of(old.sha256)) > 1
-        for user in self.uses_of(old.sha256) if is_shared else [old]:
-            self.remove(user)
-            new = self.add(user.class_id, document)
-            left_out = inherited_switches(user, new.text, is_shared=is_shared)
-            number = new.number or user.number
-            self.put(new._replace(number=number, left_out=left_out, replaces=user.id))
+        for use in self.uses_of(old.sha256) if is_shared else [old]:
+            self.remove(use)
+            new = self.add(use.class_id, document)
+            left_out = inherited_switches(use, new.text, is_shared=is_shared)
+            number = new.number or use.number
+            self.put(new._replace(number=number, left_out=left_out, replaces=use.id))
 
     def follow_the_template(self) -> None:
         """Switches only what the template now says differently, so a person's choices stay."""

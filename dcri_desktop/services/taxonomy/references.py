@@ -45,13 +45,13 @@ def files_by_class(paths: Sequence[Path], class_name: str | None = None) -> dict
 def by_title(state: ProjectState, files: Mapping[str, Sequence[Path]]) -> dict[str, list[Path]]:
     """Names new classes without their SOP's number and version, where that keeps them apart."""
     directory = ClassDirectory(state, state.new_ids())
-    titles = Counter(name_key(title_in(name)) for name in files)
-    return {
-        name if directory.find(name) or titles[name_key(title_in(name))] > 1 else title_in(name): [
-            *paths
-        ]
-        for name, paths in files.items()
-    }
+    titles = {name: title_in(name) for name in files}
+    namesakes = Counter(map(name_key, titles.values()))
+    renamed = {}
+    for name, title in titles.items():
+        keeps_its_name = directory.find(name) or namesakes[name_key(title)] > 1
+        renamed[name if keeps_its_name else title] = list(files[name])
+    return renamed
 
 
 def to_known_classes(
@@ -137,8 +137,8 @@ def renewals(state: ProjectState, delivery: Delivery) -> list[tuple[Reference, D
         for old in own:
             is_revised = number and version and old.number == number and old.version != version
             is_free = old.sha256 not in delivered and old.id not in found
-            stems = {Path(each).stem for each in (old.name, document.source.name)}
-            is_renamed = len(stems) > len({*map(_without_version, stems)})
+            was, now = Path(old.name).stem, Path(document.source.name).stem
+            is_renamed = was != now and _without_version(was) == _without_version(now)
             if is_free and (is_revised or is_renamed or old.name == document.source.name):
                 found[old.id] = old, document
                 break

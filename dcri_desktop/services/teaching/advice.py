@@ -70,9 +70,10 @@ def advise(results: Results, progress: Progress = unwatched) -> Advice:
         return Advice(results, hints, template)
 
     near, rivals = measure_closeness(results, progress), _rivals(results)
+    sizes = results.members[~results.draft.is_held_out].sum(axis=0)
     for number, (place, class_id) in enumerate(in_use.items()):
         progress("Working out advice", number / len(in_use))
-        hints[class_id] += _overlap(results, near, rivals, place)
+        hints[class_id] += _overlap(results, near, rivals, sizes, place)
         misleading = sorted(_misleading(results, near, place), key=lambda hint: -len(hint.rows))
         hints[class_id] += [*misleading[:_MOST_SECTIONS], *_missing_words(results, near, place)]
     closest_rows = {key: near.rows[near.closest_own == at] for at, key in enumerate(near.sections)}
@@ -88,12 +89,13 @@ def _rivals(results: Results) -> Ints:
     return np.where(is_doubtful & ~results.draft.is_held_out, runners_up, -1)
 
 
-def _overlap(results: Results, near: Closeness, rivals: Ints, place: int) -> Iterator[Overlap]:
+def _overlap(
+    results: Results, near: Closeness, rivals: Ints, sizes: Ints, place: int
+) -> Iterator[Overlap]:
     partners = np.select(
         [(results.labels == place) & (rivals >= 0), rivals == place], [rivals, results.labels], -1
     )
     torn = np.bincount(partners[partners >= 0], minlength=len(results.class_ids))
-    sizes = results.members[~results.draft.is_held_out].sum(axis=0) if results.draft else torn
     strength = np.maximum(
         near.likeness[place] / _ALIKE,
         torn / np.maximum(_TORN_SHARE * (sizes + sizes[place]) / 2, _FEWEST_REPORTS),

@@ -13,7 +13,7 @@ from dcri_desktop.services.records.frozen_records import Contents
 from dcri_desktop.services.records.report_listing import opening_of, report_sheet
 from dcri_desktop.services.trends.recurrence import Question, SearchResult
 
-SEARCH, _MARKS = "search", "recurrence marks"
+SEARCH = "search"
 Marks = Mapping[str, bool]
 """By report id: whether a person judged it a recurrence."""
 
@@ -30,8 +30,12 @@ def searched_subjects(state: ProjectState) -> set[str]:
     return {json.loads(record.content)["extra"]["subject"] for record in state.saved_of(SEARCH)}
 
 
+def _marks_kind(question: Question) -> str:
+    return f"recurrence marks for {question.subject}"
+
+
 def marks_for(state: ProjectState, question: Question) -> dict[str, bool]:
-    return dict(only_saved(state, f"{_MARKS} for {question.subject}") or {})
+    return dict(only_saved(state, _marks_kind(question)) or {})
 
 
 def mark(project: Project, question: Question, key: str, is_recurrence: bool) -> Outcome:
@@ -42,9 +46,7 @@ def mark(project: Project, question: Question, key: str, is_recurrence: bool) ->
     asked, judgement = question.key or _quoted(question.text), MARK_TEXT[marks.get(key)].lower()
     summary = f"Marked {key} as “{judgement}” for {asked}"
     outcome = outcome_in_words([MARK_TEXT[each] for each in marks.values()]) if marks else ""
-    return replace_saved(
-        project, f"{_MARKS} for {question.subject}", outcome, marks or None, summary
-    )
+    return replace_saved(project, _marks_kind(question), outcome, marks or None, summary)
 
 
 def window_in_words(question: Question) -> str:
@@ -92,7 +94,7 @@ def compile_search(result: SearchResult, marks: Marks, conclusion: str) -> Conte
         *([Section("Similar reports", grid=grid)] if rows else []),
     ]
     more = {"Likeness": [likeness[row] for row in rows], "Judgement": judgements}
-    extra = {"subject": question.subject, "marks": dict(marks)}
+    extra = {"subject": question.subject}
     title = f"{question.key or _quoted(question.text)}: has this happened before?"
     return Contents(SEARCH, title, outcome, sections, report_sheet(results, rows, more), extra)
 

@@ -54,5 +54,4 @@ def ask_to_draw(
     dialog.setMinimumWidth(460)
     dialog.accepted.connect(draw)
     dialog.open()
-    size.setFocus()
     size.selectAll()

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from dcri_desktop.domain.errors import Cancelled, UserError
 from dcri_desktop.domain.imports import TableOptions
@@ -78,7 +78,6 @@ class TableImportDialog(Dialog):
         self.rule_values.setMaximumHeight(84)
 
         self._form = form_layout()
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         fields: dict[str, QWidget] = {
             "Sheet": self.sheet,
             "Header row": self.header_row,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from dcri_desktop.domain.records import ReportClass
 from dcri_desktop.domain.wording import counted
@@ -157,7 +157,6 @@ class ScopeDialog(Dialog):
         self.values = ColumnValues(session, self._follow)
         self.whole_group = QCheckBox("Give every class of the group this limit")
         form = form_layout()
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         form.addRow("Group", self.group)
         form.addRow("Suggest it for", self.column)
         form.addRow("Only where it is", self.values)
